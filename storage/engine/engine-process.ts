@@ -1,0 +1,36 @@
+// The child process that becomes ClickHouse: it calls `clickhouse local` in chdb's shared library.
+import { libchdbPath } from 'chdb/libchdb';
+import { DataType, load, open } from 'ffi-rs';
+import { tryLock } from '../file-lock.js';
+
+const [lockFile, dataPath, configFile] = process.argv.slice(2);
+
+// The last statement reads standard input, so the engine lives exactly as long as its parent holds the pipe.
+const SERVE = `
+  SYSTEM START LISTEN HTTP;
+  SYSTEM START LISTEN TCP;
+  SELECT count() FROM file('-', LineAsString) FORMAT Null`;
+
+if (!tryLock(lockFile)) {
+  console.error(`another engine has ${dataPath} open`);
+  process.exit(1);
+}
+
+const argv = ['clickhouse', `--path=${dataPath}`, `--config-file=${configFile}`, `--query=${SERVE}`];
+open({ library: 'chdb', path: libchdbPath() });
+const result = load({
+  library: 'chdb',
+  funcName: 'chdb_query_cmdline',
+  retType: DataType.External,
+  paramsType: [DataType.I32, DataType.StringArray],
+  paramsValue: [argv.length, argv],
+});
+const failure = load({
+  library: 'chdb',
+  funcName: 'chdb_result_error',
+  retType: DataType.String,
+  paramsType: [DataType.External],
+  paramsValue: [result],
+});
+if (failure) console.error(failure);
+process.exit(failure ? 1 : 0);

@@ -1,0 +1,93 @@
+import { spawn, type ChildProcessByStdio } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../../model/errors.js';
+import { tryLock } from '../file-lock.js';
+import { acceptsConnections, claimPort, httpUrl } from '../ports.js';
+import { writeEngineConfig, type EngineSettings } from './engine-config.js';
+
+const PROGRAM = createRequire(import.meta.url).resolve('#dist/storage/engine/engine-process.js');
+const PATIENCE_MS = 120_000;
+const POLL_MS = 20;
+
+/** Real ClickHouse, run as a child process. */
+export class Engine {
+  readonly settings: EngineSettings;
+  private child?: ChildProcessByStdio<Writable, null, Readable>;
+  private exited: Promise<unknown> = Promise.resolve();
+  private lastOutput = '';
+
+  /** A port of 0 in `settings` becomes a free one at the first start, and stays that across restarts. */
+  constructor(settings: EngineSettings) {
+    this.settings = { ...settings };
+  }
+
+  get url(): string {
+    return httpUrl(this.settings.host, this.settings.httpPort);
+  }
+
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
+  /** Resolves when the process ends, with the last that it printed. */
+  async whenExited(): Promise<string> {
+    await this.exited;
+    return this.lastOutput.trim();
+  }
+
+  async start(): Promise<void> {
+    const { settings } = this;
+    mkdirSync(settings.directory, { recursive: true, mode: 0o700 });
+    const lockFile = join(settings.directory, 'engine.lock');
+    await waitForEarlierEngine(lockFile);
+    settings.httpPort = await claimPort(settings.host, settings.httpPort, '--sql-port');
+    settings.nativePort = await claimPort(settings.host, settings.nativePort, '--native-port');
+
+    // The scalar file() lets any login read any file, unless the working directory is gone.
+    const scratch = mkdtempSync(join(settings.directory, 'start-'));
+    try {
+      const args = [PROGRAM, lockFile, join(settings.directory, 'data'), writeEngineConfig(settings)];
+      // Detached, so that Ctrl-C reaches the collector alone, which drains into the engine first.
+      this.child = spawn(process.execPath, args, { cwd: scratch, stdio: ['pipe', 'ignore', 'pipe'], detached: true });
+      this.exited = once(this.child, 'close');
+      this.lastOutput = '';
+      this.child.stdin.on('error', () => {});
+      this.child.stderr.on('data', (chunk: Buffer) => (this.lastOutput = `${this.lastOutput}${chunk}`.slice(-2000)));
+      await this.waitUntilAnswering(this.child);
+    } finally {
+      rmSync(scratch, { recursive: true, force: true });
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.child?.stdin.end();
+    // Inserts are synced to disk, so an engine that hangs on its way out can be killed without loss.
+    const deadline = setTimeout(() => this.child?.kill('SIGKILL'), 15_000);
+    await this.exited;
+    clearTimeout(deadline);
+  }
+
+  private async waitUntilAnswering(child: NonNullable<Engine['child']>): Promise<void> {
+    for (const began = Date.now(); Date.now() - began < PATIENCE_MS; await sleep(POLL_MS)) {
+      if (child.exitCode !== null || child.signalCode !== null) break;
+      // The native port opens last.
+      if (await acceptsConnections(this.settings.host, this.settings.nativePort)) return;
+    }
+    child.kill('SIGKILL');
+    throw new UserError(`The embedded ClickHouse did not start: ${(await this.whenExited()) || 'it gave no reason'}`);
+  }
+}
+
+/** After the collector is killed, its engine takes a few seconds to notice and close. */
+async function waitForEarlierEngine(lockFile: string): Promise<void> {
+  for (const began = Date.now(); Date.now() - began < PATIENCE_MS; await sleep(POLL_MS)) {
+    const release = tryLock(lockFile);
+    if (release) return release();
+  }
+  throw new UserError(`An earlier ClickHouse process still holds ${lockFile}. End it, then start again.`);
+}
