@@ -10,6 +10,7 @@ import { startModelServer, type ModelScript } from '../support/model-server.js';
 import { PYTHON, run, setup } from './python.js';
 import { prepare, runOnce, serveSession, type Session } from './swarmkit/client.js';
 import { supportDesk } from './swarmkit/script.js';
+import { forecaster, runAiSdk, runPydanticAi } from './weather.js';
 
 interface Stage {
   scratch: string;
@@ -40,6 +41,8 @@ const swarmkit = (drive: (session: Session) => Promise<unknown>) => async (stage
 const CLIENTS: Record<string, [ModelScript, (stage: Stage) => Promise<unknown>]> = {
   'swarmkit-run': [supportDesk, swarmkit(runOnce)],
   'swarmkit-serve': [supportDesk, swarmkit(serveSession)],
+  'ai-sdk': [forecaster, ({ modelUrl, otlpUrl }) => runAiSdk(modelUrl, otlpUrl)],
+  'pydantic-ai': [forecaster, ({ modelUrl, otlpUrl, scratch }) => runPydanticAi(modelUrl, otlpUrl, scratch)],
 };
 
 async function record(name: string): Promise<void> {
