@@ -107,6 +107,17 @@ export class Attribute {
     }
   }
 
+  /** The value as JSON text, with every digit of an integer. */
+  json(): string {
+    const { type } = this;
+    if (type === ValueType.empty) return 'null';
+    const quoted =
+      type === ValueType.string ||
+      type === ValueType.bytes ||
+      (type === ValueType.double && this.number() === undefined);
+    return quoted ? JSON.stringify(this.text()) : this.text();
+  }
+
   replace(text: string, type: ValueType = this.type): void {
     this.point(type, Source.of(text));
   }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Attribute } from './attributes.js';
+import { textAttribute, type Attribute } from './attributes.js';
 import { Facts } from './facts.js';
 import type { Status } from './vocabulary.js';
 
@@ -113,6 +113,16 @@ export interface RecordSink {
   emitter(emitter: Emitter): void;
   record(record: TraceRecord): void;
   point(point: MetricPoint): void;
+}
+
+export function serviceOf({ resource }: Emitter): string {
+  return textAttribute(resource, 'service.name') ?? 'unknown_service';
+}
+
+export function environmentOf({ resource }: Emitter): string {
+  return (
+    textAttribute(resource, 'deployment.environment.name') ?? textAttribute(resource, 'deployment.environment') ?? ''
+  );
 }
 
 export function toMs(nanoseconds: bigint): number {

@@ -88,10 +88,19 @@ export interface Run extends RunKey {
 /** The stored records behind a step, if their text was read: its own, then those merged into it. */
 export type RecordsOf = (step: Step) => TraceRecord[];
 
+/** The runs of a group of traces that are joined by run ids. */
+export interface Assembly {
+  runs: RunTree[];
+  /** Distinct records. It only grows, so it orders the analyses of a run without a clock. */
+  recordCount: number;
+  /** Every key under which an analysis of fewer of these records could have stored a run. */
+  possibleKeys: RunKey[];
+}
+
 /** The run processors, as the read side sees them. */
 export interface Analyser {
-  /** Sorts the steps of traces that are joined by run ids into runs. It changes the steps. */
-  assemble(steps: Step[]): RunTree[];
+  /** Takes the steps of each trace in a group, repeats included, and changes them. */
+  assemble(traces: Step[][]): Assembly;
   /** The few steps whose text `analyse` reads. */
   wantedText(tree: RunTree): Step[];
   analyse(tree: RunTree, recordsOf: RecordsOf): Run;

@@ -23,6 +23,8 @@ export class Step extends Facts {
   /** In the order of their start. */
   children: Step[] = [];
   depth = 0;
+  /** Its place in `RunTree.steps`. */
+  index = 0;
   /** Other records that describe the same thing, such as a span's log records. Their text is this step's too. */
   merged?: Step[] = undefined;
 
@@ -34,6 +36,7 @@ export class Step extends Facts {
 /** A run's steps, linked up. Agent names are inherited from the nearest ancestor that has one. */
 export interface RunTree {
   runId: string;
+  traceIds: string[];
   /** Every step, each parent before its children and siblings by start. */
   steps: Step[];
   /** Steps with no parent in the run: one for each trace, and any whose parent has not arrived. */

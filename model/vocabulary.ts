@@ -36,8 +36,6 @@ export const DEFAULT_TENANT = 'default';
 /** Holds the sample runs of `serve --demo`, and is hidden from everyone while the demo is off. */
 export const DEMO_TENANT = 'demo';
 
-export const HOUR_MS = 3_600_000;
-
 export function isModelCall(kind: Kind): boolean {
   return kind === 'model' || kind === 'embedding';
 }

@@ -99,6 +99,12 @@ export class ByteWriter {
     this.copy(source, 0, source.buffer.length);
   }
 
+  raw(bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.buffer.set(bytes, this.length);
+    this.length += bytes.length;
+  }
+
   /** ASCII text, with no prefix. */
   ascii(text: string): void {
     this.reserve(text.length);
@@ -110,11 +116,16 @@ export class ByteWriter {
   /** Length-prefixed UTF-8. Half a surrogate pair becomes U+FFFD. */
   string(text: string): void {
     if (text.length > SHORT || !this.shortAscii(text)) {
-      this.reserve(4 + text.length * 3);
       const start = this.open();
-      this.length += this.buffer.write(text, start);
+      this.utf8(text);
       this.close(start);
     }
+  }
+
+  /** UTF-8, with no prefix. */
+  utf8(text: string): void {
+    this.reserve(text.length * 3);
+    this.length += this.buffer.write(text, this.length);
   }
 
   private shortAscii(text: string): boolean {
