@@ -1,0 +1,105 @@
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { ClickHouseLogLevel, createClient, type ClickHouseClient, type ClickHouseSettings } from '@clickhouse/client';
+
+export interface Login {
+  username: string;
+  password: string;
+}
+
+/** Plain data, so that it can be handed to a worker. */
+export interface Connection extends Login {
+  url: string;
+  database: string;
+}
+
+export type Params = Record<string, unknown>;
+
+const TIMEOUT_MS = 120_000;
+
+/** ClickHouse over HTTP: the one storage path, for the embedded engine and for servers alike. */
+export class Database {
+  readonly connection: Connection;
+  private readonly client: ClickHouseClient;
+
+  constructor(connection: Connection) {
+    this.connection = connection;
+    this.client = createClient({
+      ...connection,
+      application: 'spanwake',
+      request_timeout: TIMEOUT_MS,
+      max_open_connections: 16,
+      // Its log would quote queries, and queries can hold users' text.
+      log: { level: ClickHouseLogLevel.OFF },
+    });
+  }
+
+  async command(query: string, params?: Params, settings?: ClickHouseSettings): Promise<void> {
+    await this.client.command({
+      query,
+      query_params: params,
+      clickhouse_settings: { async_insert: 0, wait_end_of_query: 1, ...settings },
+    });
+  }
+
+  /** Rows as objects. It changes no setting, so it works for a read-only login too. */
+  async rows<Row>(query: string, params?: Params): Promise<Row[]> {
+    const result = await this.client.query({ query, query_params: params, format: 'JSONEachRow' });
+    return result.json<Row>();
+  }
+
+  /** The raw output of a query, in the format that the query or `default_format` names. */
+  async stream(query: string, params?: Params, settings?: ClickHouseSettings, signal?: AbortSignal): Promise<Readable> {
+    const result = await this.client.exec({
+      query,
+      query_params: params,
+      clickhouse_settings: settings,
+      abort_signal: signal,
+    });
+    return result.stream;
+  }
+
+  async rowBinary(query: string, params?: Params): Promise<Buffer> {
+    const settings = { max_query_size: String(2 ** 28) };
+    return Buffer.concat(await (await this.stream(`${query}\nFORMAT RowBinary`, params, settings)).toArray());
+  }
+
+  async insertRowBinary(
+    table: string,
+    columns: readonly string[],
+    chunks: Buffer[],
+    settings?: ClickHouseSettings,
+  ): Promise<void> {
+    const { stream } = await this.client.exec({
+      query: `INSERT INTO ${table} (${columns.map((name) => `\`${name}\``).join(', ')}) FORMAT RowBinary`,
+      values: Readable.from(chunks, { objectMode: false }),
+      // Batches are large already, and must be on disk when the call returns.
+      clickhouse_settings: { async_insert: 0, ...settings },
+    });
+    await finished(stream.resume());
+  }
+
+  async insert(table: string, values: object[]): Promise<void> {
+    await this.client.insert({ table, values, format: 'JSONEachRow', clickhouse_settings: { async_insert: 0 } });
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+}
+
+/**
+ * A set for `IN`, of more ids than parameters can carry. It is one literal in the query's body, which ClickHouse
+ * also plans much faster than an array. Only hex digits can get into it.
+ */
+export function hexSet(ids: Iterable<string>): string {
+  const list = [...ids].join(',');
+  if (/[^0-9a-f,]/.test(list)) throw new Error('An id in a set is not hex.');
+  return `(SELECT arrayJoin(splitByChar(',', '${list}')))`;
+}
+
+/** The same, for any text. */
+export function textSet(texts: Iterable<string>): string {
+  const encoded = [...texts].map((text) => Buffer.from(text).toString('hex'));
+  return `(SELECT unhex(arrayJoin(splitByChar(',', '${encoded.join(',')}'))))`;
+}

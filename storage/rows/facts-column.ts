@@ -1,0 +1,62 @@
+// Facts are sparse: a record has a handful of some fifty. One tagged column is much cheaper to insert, merge and read
+// back than a column for each. The four that SQL users filter on have columns of their own.
+import type { ByteWriter } from '../../model/bytes/byte-writer.js';
+import { FACT_NAMES, type FactName, type Facts } from '../../model/facts.js';
+import { KINDS } from '../../model/vocabulary.js';
+import type { RowReader } from './row-reader.js';
+
+export const FACT_COLUMNS = ['kind', 'agent', 'model', 'tool', 'facts'] as const;
+
+const FIRST_TAGGED = FACT_NAMES.indexOf('source');
+const [WHOLE, FLOAT, TEXT, TRUE, JSON_TEXT] = [0, 1, 2, 3, 4];
+
+export function writeFacts(out: ByteWriter, facts: Facts): void {
+  out.uint8(KINDS.indexOf(facts.kind));
+  out.string(facts.agent ?? '');
+  out.string(facts.model ?? '');
+  out.string(facts.tool ?? '');
+  const start = out.open();
+  let position = -1;
+  for (const name in facts) {
+    const value = facts[name as FactName];
+    if (++position < FIRST_TAGGED || value === undefined || value === false) continue;
+    const tag = position << 3;
+    if (typeof value === 'string') {
+      out.varint(tag | TEXT);
+      out.string(value);
+    } else if (typeof value === 'number' && value >>> 0 === value) {
+      out.varint(tag | WHOLE);
+      out.varint(value);
+    } else if (typeof value === 'number') {
+      out.varint(tag | FLOAT);
+      out.float64(value);
+    } else if (value === true) {
+      out.varint(tag | TRUE);
+    } else {
+      out.varint(tag | JSON_TEXT);
+      out.string(JSON.stringify(value));
+    }
+  }
+  out.close(start);
+}
+
+export function readFacts(row: RowReader, facts: Facts): void {
+  facts.kind = KINDS[row.byte()];
+  facts.agent = row.text() || undefined;
+  facts.model = row.text() || undefined;
+  facts.tool = row.text() || undefined;
+  for (const end = row.uint32() + row.pos; row.pos < end;) {
+    const tag = row.uint32();
+    const value = readValue(row, tag & 7);
+    // A newer collector on the same database may know more facts.
+    const name = FACT_NAMES[tag >>> 3];
+    if (name) (facts as Record<FactName, unknown>)[name] = value;
+  }
+}
+
+function readValue(row: RowReader, type: number): unknown {
+  if (type === TEXT) return row.text();
+  if (type === WHOLE) return row.uint32();
+  if (type === FLOAT) return row.double();
+  return type === TRUE ? true : JSON.parse(row.text());
+}

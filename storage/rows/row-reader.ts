@@ -1,0 +1,64 @@
+import protobuf from 'protobufjs/minimal.js';
+import { strings } from '../../model/bytes/interner.js';
+import { Source } from '../../model/bytes/source.js';
+
+/** Reads RowBinary, whose varints and little-endian numbers are those of protobuf. */
+export class RowReader extends protobuf.Reader {
+  readonly source: Source;
+
+  constructor(bytes: Buffer) {
+    super(bytes);
+    this.source = new Source(bytes);
+  }
+
+  get done(): boolean {
+    return this.pos >= this.len;
+  }
+
+  byte(): number {
+    return this.source.view.getUint8(this.pos++);
+  }
+
+  /** A UInt64 that is known to be under 2^53. */
+  whole64(): number {
+    return this.fixed32() + this.fixed32() * 2 ** 32;
+  }
+
+  big64(): bigint {
+    this.skip(8);
+    return this.source.view.getBigUint64(this.pos - 8, true);
+  }
+
+  /** Steps over a String, and returns where it started. It ends at `pos`. */
+  take(): number {
+    const size = this.uint32();
+    this.skip(size);
+    return this.pos - size;
+  }
+
+  text(): string {
+    return strings.get(this.source, this.take(), this.pos);
+  }
+
+  /** A FixedString of hex digits, or empty when it is all zero bytes. */
+  id(size: 16 | 32): string {
+    this.skip(size);
+    const { buffer } = this.source;
+    const at = this.pos - size;
+    if (buffer[at] === 0) return '';
+    if (size === 32) return strings.get(this.source, at, this.pos);
+    // Span ids never repeat, so they are not interned.
+    // prettier-ignore
+    return String.fromCharCode(
+      buffer[at], buffer[at + 1], buffer[at + 2], buffer[at + 3], buffer[at + 4], buffer[at + 5],
+      buffer[at + 6], buffer[at + 7], buffer[at + 8], buffer[at + 9], buffer[at + 10], buffer[at + 11],
+      buffer[at + 12], buffer[at + 13], buffer[at + 14], buffer[at + 15],
+    );
+  }
+
+  list<T>(readItem: (index: number) => T): T[] {
+    const items: T[] = [];
+    for (let index = 0, count = this.uint32(); index < count; index++) items.push(readItem(index));
+    return items;
+  }
+}

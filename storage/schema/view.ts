@@ -1,0 +1,54 @@
+import { DEMO_TENANT } from '../../model/vocabulary.js';
+
+/** Without an expression, the column is selected by its name. */
+export type ViewColumn = [name: string, type: string, comment: string, expression?: string];
+
+/** A public view. It is right before any merge, and shows a login only its own tenants. */
+export interface View {
+  name: string;
+  comment: string;
+  columns: ViewColumn[];
+  /** All that follows FROM. Columns are taken from the alias `t` unless they have an expression. */
+  from: string;
+}
+
+/** In the logins table: every tenant but the demo's. */
+export const ALL_TENANTS = '*';
+
+const GRANTED = 'FROM logins FINAL WHERE login = currentUser() AND granted';
+
+/** A view reads with its definer's rights, so this condition is what keeps tenants apart. */
+export function visibleTenant(column = 'tenant'): string {
+  const tenants = `(SELECT groupArray(tenant) ${GRANTED})`;
+  return `(has(${tenants}, ${column})
+    OR (has(${tenants}, '${ALL_TENANTS}') AND ${column} != '${DEMO_TENANT}'))`;
+}
+
+export const COMMON_COLUMNS: ViewColumn[] = [
+  ['tenant', 'String', 'The tenant of the key that sent it; `default` without keys'],
+  ['service', 'String', "The resource's `service.name`"],
+  ['environment', 'String', "The resource's `deployment.environment.name`"],
+];
+
+/** The map of a stored list of attributes. When its text has expired, those keys are left out. */
+export function attributeMap(shape: string, plain: string, text: string): string {
+  const keys = `arraySlice(splitByChar('\\0', toString(${shape})), 2, length(${plain}) + length(${text}))`;
+  return `mapFromArrays(${keys}, arrayConcat(${plain}, ${text}))`;
+}
+
+export function createView({ name, comment, columns, from }: View): string {
+  const declared = columns.map(([column, type, about]) => `  \`${column}\` ${type} COMMENT ${quoted(about)}`);
+  const selected = columns.map(([column, , , expression]) => `  ${expression ?? `t.${column}`} AS \`${column}\``);
+  return `CREATE OR REPLACE VIEW ${name} (
+${declared.join(',\n')}
+)
+DEFINER = CURRENT_USER SQL SECURITY DEFINER
+AS (SELECT
+${selected.join(',\n')}
+FROM ${from})
+COMMENT ${quoted(comment)}`;
+}
+
+function quoted(text: string): string {
+  return `'${text.replace(/['\\]/g, '\\$&')}'`;
+}

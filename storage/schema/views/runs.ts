@@ -1,0 +1,95 @@
+import { COMMON_COLUMNS, visibleTenant, type View, type ViewColumn } from '../view.js';
+
+export const RUN_TIME = "DateTime64(6, 'UTC')";
+export const LIVE_RUN = `NOT t.superseded AND ${visibleTenant('t.tenant')}`;
+
+/** `alias` is the run's, or that of one of its calls. */
+export function usageColumns(alias: string): ViewColumn[] {
+  const column = (name: string, type: string, comment: string): ViewColumn => [
+    name,
+    `Nullable(${type})`,
+    comment,
+    `${alias}.${name}`,
+  ];
+  return [
+    column('input_tokens', 'UInt64', 'Includes cached tokens; NULL when not reported'),
+    column('output_tokens', 'UInt64', 'Includes reasoning tokens; NULL when not reported'),
+    column('cache_read_tokens', 'UInt64', 'The part of the input that was read from a cache'),
+    column('cache_write_tokens', 'UInt64', 'The part of the input that was written to a cache'),
+    column('reasoning_tokens', 'UInt64', 'The part of the output that was reasoning'),
+    column('cost_usd', 'Float64', 'The reported cost, else the priced one; NULL when there is neither'),
+  ];
+}
+
+const TOTALS: ViewColumn[] = [
+  ...COMMON_COLUMNS,
+  ['run_id', 'String', "The runtime's run id, else the trace id"],
+  ['trace_id', 'String', "The run's first trace"],
+  ['trace_ids', 'Array(String)', "All of the run's traces"],
+  ['name', 'String', 'Its topology, workflow or root agent'],
+  ['version', 'String', 'The version of that, else of the service'],
+  ['source', 'String', 'The dialect or importer that described it'],
+  ['origin', 'String', 'What started it, where the runtime says'],
+  ['session_id', 'String', 'Its conversation or session'],
+  ['user_id', 'String', 'The end user'],
+  [
+    'ids',
+    'Map(String, String)',
+    'Other ids that were sent: tenant, actor, request, correlation, thread, turn, operation',
+  ],
+  ['imported', 'Bool', 'Some of it came from an importer'],
+  [
+    'outcome',
+    'String',
+    'running, completed, error, cancelled, waiting or unknown. A run that is silent for an hour without its root is unknown',
+    "if(t.outcome = 'running' AND t.analysed_at < now() - INTERVAL 1 HOUR, 'unknown', t.outcome)",
+  ],
+  ['outcome_reason', 'String', 'Why it ended so, where that is known'],
+  ['start_time', RUN_TIME, 'When its first span began. Filter on this to read less'],
+  ['duration_ms', 'Float64', 'From then to the end of its last span'],
+  ['analysed_at', "DateTime64(3, 'UTC')", 'When this row was last worked out'],
+  ['span_count', 'UInt32', 'Its spans'],
+  ['agents', 'Array(String)', 'The agents that took part, in order of appearance'],
+  ['model_calls', 'UInt32', 'Model and embedding calls', 't.model_call_count'],
+  ['unpriced_calls', 'UInt32', 'Calls that used tokens and have no cost, so are missing from `cost_usd`'],
+  ['tool_calls', 'UInt32', 'Tool calls', 't.tool_call_count'],
+  ['offered_tools', 'Array(String)', 'The tools that its models were offered'],
+  ...usageColumns('t'),
+  ['goal', 'String', 'What it was asked; empty when no text was sent, or it has expired'],
+  ['answer', 'String', 'What it answered; empty likewise'],
+  ['issues', 'UInt32', 'Failed gates, denied tool calls and errors'],
+  ['findings', 'UInt64', 'Its rows in `findings`', 'length(t.finding.type)'],
+];
+
+const runTotals: View = {
+  name: 'run_totals',
+  comment: 'The same rows as `runs`, without the drift columns. It needs no join, so it is faster over many runs.',
+  columns: TOTALS,
+  from: `run_rows AS t FINAL WHERE ${LIVE_RUN}`,
+};
+
+/** A score holds only for the analysis that it was made from. */
+export const SAME_ANALYSIS =
+  'd.tenant = t.tenant AND d.start_time = t.start_time AND d.run_id = t.run_id AND d.analysis = t.analysis';
+
+const runs: View = {
+  name: 'runs',
+  comment: 'One row per run. For totals across runs, sum `model_calls`.',
+  columns: [
+    ...TOTALS,
+    ['drift_distance', 'Nullable(Float64)', "1 − cosine of the goal's and the answer's embeddings", 'd.distance'],
+    ['drift_score', 'Nullable(Float64)', "Spanwake's verdict on the whole trajectory, from 0 to 1", 'd.score'],
+    ['drifted', 'Bool', 'The score is above the threshold', 'd.drifted'],
+    [
+      'drift_state',
+      'String',
+      'scored, pending or no_text',
+      "multiIf(d.score IS NOT NULL, 'scored', t.scorable AND d.analysis = 0, 'pending', 'no_text')",
+    ],
+  ],
+  from: `run_rows AS t FINAL
+LEFT JOIN run_drift AS d FINAL ON ${SAME_ANALYSIS}
+WHERE ${LIVE_RUN}`,
+};
+
+export const RUN_VIEWS = [runs, runTotals];

@@ -1,0 +1,41 @@
+import type { Database } from './database.js';
+import { LINK_COLUMNS } from './rows/link-row.js';
+import { METRIC_COLUMNS } from './rows/metric-row.js';
+import { RECORD_COLUMNS } from './rows/record-row.js';
+import { SPOOLED_TABLES, type Section, type SpooledTable } from './spool/frame.js';
+
+const COLUMNS: Record<SpooledTable, string[]> = {
+  records: RECORD_COLUMNS,
+  metric_points: METRIC_COLUMNS,
+  links: LINK_COLUMNS,
+};
+
+/** ClickHouse refuses an insert that touches over 100 partitions. */
+const MOST_MONTHS = 24;
+
+/**
+ * Inserts spooled rows. Links go last: whoever finds a link finds its records. Doing it twice is harmless, because
+ * every table keeps one row for a key.
+ */
+export async function insertSections(database: Database, sections: Section[]): Promise<void> {
+  for (const table of SPOOLED_TABLES) {
+    const own = sections.filter((section) => section.table === table);
+    for (const group of inMonthGroups(own, (section) => section.month)) {
+      const chunks = group.map((section) => section.bytes);
+      // Repeats are rare, and merges drop them anyway.
+      await database.insertRowBinary(table, COLUMNS[table], chunks, { optimize_on_insert: 0 });
+    }
+  }
+}
+
+/** Splits items so that no group spans too many partitions. */
+export function inMonthGroups<T>(items: T[], monthOf: (item: T) => number): T[][] {
+  const groupOfMonth = new Map<number, number>();
+  const groups: T[][] = [];
+  for (const item of items) {
+    const month = monthOf(item);
+    if (!groupOfMonth.has(month)) groupOfMonth.set(month, Math.floor(groupOfMonth.size / MOST_MONTHS));
+    (groups[groupOfMonth.get(month) as number] ??= []).push(item);
+  }
+  return groups;
+}
