@@ -1,0 +1,22 @@
+import type { Provider } from '@pydantic/genai-prices';
+import { DIALECTS } from './dialects/index.js';
+import { KeyRules } from './dialects/key-rules.js';
+import type { CustomPrice } from './price/custom-price.js';
+import { Prices } from './price/prices.js';
+
+/** The settings that shape processing. Plain data, so that it can be handed to a worker. */
+export interface ProcessorOptions {
+  prices?: CustomPrice[];
+  /** Newer data than the bundled registry's. */
+  registry?: Provider[];
+}
+
+export function keyRulesFor(): KeyRules {
+  return new KeyRules(DIALECTS);
+}
+
+export function pricesFor(options: ProcessorOptions): Prices {
+  const prices = new Prices(options.prices);
+  if (options.registry) prices.update(options.registry);
+  return prices;
+}

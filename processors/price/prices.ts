@@ -1,0 +1,116 @@
+import { updatePrices, type ModelPrice, type Provider } from '@pydantic/genai-prices';
+import type { Facts } from '../../model/facts.js';
+import type { CustomPrice } from './custom-price.js';
+import { findListing } from './registry.js';
+
+export type Priceable = Pick<
+  Facts,
+  | 'provider'
+  | 'model'
+  | 'inputTokens'
+  | 'outputTokens'
+  | 'cacheReadTokens'
+  | 'cacheWriteTokens'
+  | 'cacheWriteHourTokens'
+  | 'costUsd'
+  | 'costSource'
+>;
+
+interface Tariff {
+  source: 'custom' | 'registry';
+  rates?: ModelPrice;
+  /** For rates that vary: the half hour that these are for. */
+  period?: number;
+}
+
+const PERIOD_MS = 1_800_000;
+const MOST_MODELS = 4096;
+
+/** Prices model calls. A look-up in the registry takes 80 µs, so rates are found once for each model. */
+export class Prices {
+  private readonly custom: { matches: RegExp; price: CustomPrice }[];
+  private readonly tariffs = new Map<string, Map<string | undefined, Tariff>>();
+
+  constructor(custom: CustomPrice[] = []) {
+    this.custom = custom.map((price) => {
+      const pattern = price.model.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*');
+      return { matches: new RegExp(`^${pattern}$`, 'i'), price };
+    });
+  }
+
+  /** Takes newer registry data, for this thread. */
+  update(providers: Provider[]): void {
+    updatePrices(({ setProviderData }) => setProviderData(providers));
+    this.tariffs.clear();
+  }
+
+  /** A reported cost stands. Without one, the cost is the user's price, else the registry's, else stays unknown. */
+  apply(call: Priceable, timeMs: () => number): void {
+    if (call.costUsd !== undefined) {
+      call.costSource ??= 'reported';
+    } else if (call.model !== undefined && (call.inputTokens ?? call.outputTokens) !== undefined) {
+      const { rates, source } = this.tariff(call.provider, call.model, timeMs);
+      call.costUsd = rates && costOf(call, rates);
+      call.costSource = call.costUsd === undefined ? undefined : source;
+    }
+  }
+
+  private tariff(provider: string | undefined, model: string, timeMs: () => number): Tariff {
+    let byProvider = this.tariffs.get(model);
+    if (!byProvider || byProvider.size >= MOST_MODELS) {
+      if (this.tariffs.size >= MOST_MODELS) this.tariffs.clear();
+      this.tariffs.set(model, (byProvider = new Map()));
+    }
+    let tariff = byProvider.get(provider);
+    if (!tariff || (tariff.period !== undefined && tariff.period !== Math.floor(timeMs() / PERIOD_MS))) {
+      byProvider.set(provider, (tariff = this.lookUp(provider, model, Math.floor(timeMs() / PERIOD_MS))));
+    }
+    return tariff;
+  }
+
+  private lookUp(provider: string | undefined, model: string, period: number): Tariff {
+    const own = this.custom.find(
+      ({ matches, price }) => matches.test(model) && (price.provider ?? provider) === provider,
+    )?.price;
+    if (own) {
+      const rates = {
+        input_mtok: own.input,
+        output_mtok: own.output,
+        cache_read_mtok: own.cache_read,
+        cache_write_mtok: own.cache_write,
+      };
+      return { source: 'custom', rates };
+    }
+    // A second into the period, because the registry's own periods start and end on the half hour.
+    const listing = findListing(provider, model, new Date(period * PERIOD_MS + 1000));
+    return { source: 'registry', rates: listing?.rates, period: listing?.varies ? period : undefined };
+  }
+}
+
+function costOf(call: Priceable, rates: ModelPrice): number | undefined {
+  const {
+    inputTokens: input = 0,
+    outputTokens: output = 0,
+    cacheReadTokens: read = 0,
+    cacheWriteTokens: written = 0,
+  } = call;
+  // A model that is billed by the hour or by the page has no price for tokens. One with no rates at all is free.
+  if (rates.input_mtok === undefined && rates.output_mtok === undefined && Object.keys(rates).length > 0)
+    return undefined;
+  const hourLong = Math.min(call.cacheWriteHourTokens ?? 0, written);
+  const inputRate = rateAt(rates.input_mtok, input) ?? 0;
+  const writeRate = rateAt(rates.cache_write_mtok, input) ?? inputRate;
+  const millionths =
+    Math.max(0, input - read - written) * inputRate +
+    read * (rateAt(rates.cache_read_mtok, input) ?? inputRate) +
+    (written - hourLong) * writeRate +
+    hourLong * (rateAt(rates.cache_write_1h_mtok, input) ?? writeRate) +
+    output * (rateAt(rates.output_mtok, input) ?? 0);
+  return millionths / 1e6 + (rateAt(rates.requests_kcount, input) ?? 0) / 1000;
+}
+
+/** The size of the whole input picks the tier, and the tier's rate applies to every token. */
+function rateAt(rate: ModelPrice[string], inputTokens: number): number | undefined {
+  if (typeof rate !== 'object') return rate;
+  return rate.tiers.findLast((tier) => inputTokens > tier.start)?.price ?? rate.base;
+}

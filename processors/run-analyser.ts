@@ -1,0 +1,41 @@
+import type { Content } from '../model/content.js';
+import type { Analyser, Assembly, RecordsOf, Run } from '../model/run.js';
+import type { RunTree, Step } from '../model/step.js';
+import { StepContent } from './content/step-content.js';
+import type { KeyRules } from './dialects/key-rules.js';
+import { keyRulesFor, pricesFor, type ProcessorOptions } from './options.js';
+import type { Prices } from './price/prices.js';
+import { assemble } from './runs/assemble.js';
+import { rollUp } from './runs/roll-up.js';
+import { textSources } from './runs/run-text.js';
+
+/** Raise it when the same records would give another result: a newer analysis then replaces an older one. */
+export const ANALYSER_VERSION = 1;
+
+/** The processors that need a whole run. All of it is a pure function of the run's records. */
+export class RunAnalyser implements Analyser {
+  private readonly rules: KeyRules;
+  private readonly prices: Prices;
+
+  constructor(options: ProcessorOptions = {}) {
+    this.rules = keyRulesFor();
+    this.prices = pricesFor(options);
+  }
+
+  assemble(traces: Step[][]): Assembly {
+    return assemble(traces);
+  }
+
+  wantedText(tree: RunTree): Step[] {
+    const { goal, answer, tools } = textSources(tree);
+    return [...goal, ...answer, ...tools];
+  }
+
+  analyse(tree: RunTree, recordsOf: RecordsOf): Run {
+    return rollUp(tree, (step) => this.content(step, recordsOf), this.prices);
+  }
+
+  content(step: Step, recordsOf: RecordsOf): Content {
+    return new StepContent(recordsOf(step), this.rules);
+  }
+}
