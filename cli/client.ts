@@ -1,0 +1,87 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { json, text } from 'node:stream/consumers';
+import { Option, type Command } from 'commander';
+import { parseJson } from '../model/attributes.js';
+import type { ApiError } from '../model/api.js';
+import { messageOf, UserError } from '../model/errors.js';
+
+export interface ClientOptions {
+  url: string;
+  key?: string;
+  json?: boolean;
+}
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export interface RequestOptions {
+  method?: 'GET' | 'POST';
+  query?: Query;
+  headers?: Record<string, string>;
+  body?: string | Uint8Array;
+}
+
+/** Adds a command that talks to a running collector. */
+export function clientCommand(program: Command, nameAndArguments: string, description: string): Command {
+  return program
+    .command(nameAndArguments)
+    .description(description)
+    .addOption(
+      new Option('--url <URL>', "the collector's HTTP address").env('SPANWAKE_URL').default('http://127.0.0.1:4318'),
+    )
+    .addOption(new Option('--key <KEY>', 'an access key, where the collector has keys').env('SPANWAKE_KEY'))
+    .option('--json', 'print JSON');
+}
+
+export function printJson(value: unknown): void {
+  console.log(JSON.stringify(value, null, 2));
+}
+
+/** The collector's HTTP API. It uses node:http, which loads faster than fetch and never gives up on a long flush. */
+export class Client {
+  readonly url: URL;
+  private readonly key?: string;
+
+  constructor({ url, key }: ClientOptions) {
+    if (!/^https?:\/\//.test(url) || !URL.canParse(url))
+      throw new UserError(`--url must be like http://127.0.0.1:4318, not "${url}".`);
+    this.url = new URL(url);
+    this.key = key;
+  }
+
+  async get<T>(path: string, query?: Query): Promise<T> {
+    return (await json(await this.stream(path, { query }))) as T;
+  }
+
+  async post<T>(path: string, body: object = {}): Promise<T> {
+    const headers = { 'Content-Type': 'application/json' };
+    return (await json(await this.stream(path, { method: 'POST', headers, body: JSON.stringify(body) }))) as T;
+  }
+
+  /** A successful reply's body. Any other reply is thrown, with the collector's own words. */
+  async stream(path: string, options?: RequestOptions): Promise<IncomingMessage> {
+    const response = await this.send(path, options);
+    if (response.statusCode === 200) return response;
+    const { error } = (parseJson(await text(response)) ?? {}) as Partial<ApiError>;
+    throw new UserError(error ?? `${this.url.origin} answered ${response.statusCode}. Is it a Spanwake collector?`);
+  }
+
+  /** The reply, whatever its status. */
+  async send(
+    path: string,
+    { method = 'GET', query = {}, headers, body }: RequestOptions = {},
+  ): Promise<IncomingMessage> {
+    const url = new URL(this.url.pathname.replace(/\/$/, '') + path, this.url);
+    for (const [name, value] of Object.entries(query))
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    const request = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
+    const authorization = this.key ? { Authorization: `Bearer ${this.key}` } : {};
+    return new Promise((resolve, reject) => {
+      request(url, { method, headers: { ...authorization, ...headers } }, resolve)
+        .on('error', (error) => {
+          const advice = 'Start one with `spanwake serve`, or give its address with --url.';
+          reject(new UserError(`No collector answers at ${this.url.origin} (${messageOf(error)}). ${advice}`));
+        })
+        .end(body);
+    });
+  }
+}

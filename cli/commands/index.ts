@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+
+export interface CommandModule {
+  register(program: Command): void;
+}
+
+/** Every command, in the order that help lists them. A module imports what is heavy only when its command runs. */
+export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  serve: () => import('./serve.js'),
+  sql: () => import('./sql.js'),
+  flush: () => import('./flush.js'),
+  prices: () => import('./prices.js'),
+  schema: () => import('./schema.js'),
+};

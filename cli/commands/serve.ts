@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import type { Collector } from '../../server/collector.js';
+import { loadConfiguration } from '../../server/config/load.js';
+import { withSettings } from '../settings-options.js';
+
+export function register(program: Command): void {
+  withSettings(
+    program.command('serve').description('run the collector, with its own ClickHouse unless one is given'),
+  ).action(serve);
+}
+
+async function serve(flags: Record<string, unknown>): Promise<void> {
+  const configuration = loadConfiguration(flags);
+  const [{ Collector }, { default: pino }] = await Promise.all([import('../../server/collector.js'), import('pino')]);
+  const log = pino(
+    { level: configuration.settings.logLevel, base: undefined },
+    pino.destination({ dest: 2, sync: true }),
+  );
+  const signalled = new Promise<string>((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  const collector = await Collector.start(configuration, log);
+  console.log(await welcome(collector));
+
+  log.info({ signal: await signalled }, 'stopping');
+  await collector.stop();
+}
+
+async function welcome(collector: Collector): Promise<string> {
+  const { READER_PASSWORD_FILE } = await import('../../server/open-storage.js');
+  const { version, addresses, database } = collector.status();
+  const { engine, reader } = collector.storage;
+  const login = engine
+    ? `, user ${reader?.connection.username}, password in ${collector.folder.file(READER_PASSWORD_FILE)}`
+    : '';
+  const url = addresses.http === 'http://127.0.0.1:4318' ? '' : ` --url ${addresses.http}`;
+  return `Spanwake ${version} is ready.
+
+Point your runtime at it
+  OTLP/HTTP   ${addresses.http}   (set OTEL_EXPORTER_OTLP_ENDPOINT to this)
+  OTLP/gRPC   ${addresses.grpc}
+
+Look
+  Portal      ${addresses.http}
+  Terminal    spanwake status${url}
+  SQL         ${addresses.sql}   (database ${database}${login})
+`;
+}

@@ -1,0 +1,8 @@
+// C0 and C1 controls, but for tab and newline, and the marks that reorder text.
+// eslint-disable-next-line no-control-regex
+const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Users' text with nothing in it that a terminal would act on. */
+export function harmless(text: string): string {
+  return text.replace(CONTROLS, '\ufffd');
+}

@@ -1,0 +1,40 @@
+import type { Content } from '../model/content.js';
+import type { RecordsOf, Run } from '../model/run.js';
+import type { RunTree, Step } from '../model/step.js';
+import { readRecords, readSteps } from '../storage/record-store.js';
+import { findTraceGroups } from '../storage/trace-groups.js';
+import type { Reader } from './reader.js';
+
+export interface LoadedRun {
+  tenant: string;
+  /** Analysed afresh from its records, by the same code that wrote its row. */
+  run: Run;
+  recordsOf: RecordsOf;
+  contentOf(step: Step): Content;
+}
+
+/** Which steps' text to read, beyond the few that the analysis needs. */
+export type TextWanted = 'all' | ((tree: RunTree) => Step[]);
+
+/** Reads one run through the links table, so the time does not depend on how much else is stored. */
+export async function loadRun(
+  { database, analyser }: Pick<Reader, 'database' | 'analyser'>,
+  tenant: string,
+  runId: string,
+  text: TextWanted = () => [],
+): Promise<LoadedRun | undefined> {
+  const traceIds = /^[0-9a-f]{32}$/.test(runId) ? [runId] : [];
+  const groups = await findTraceGroups(database, tenant, { traceIds, runIds: [runId] });
+  if (groups.length === 0) return undefined;
+  const steps = await readSteps(database, tenant, groups);
+  const tree = analyser.assemble([...steps.values()]).runs.find((candidate) => candidate.runId === runId);
+  if (!tree) return undefined;
+  const wanted = text === 'all' ? undefined : [...analyser.wantedText(tree), ...text(tree)];
+  const recordsOf = await readRecords(database, tenant, groups, wanted);
+  return {
+    tenant,
+    run: analyser.analyse(tree, recordsOf),
+    recordsOf,
+    contentOf: (step) => analyser.content(step, recordsOf),
+  };
+}

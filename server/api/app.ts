@@ -1,0 +1,37 @@
+import { Hono } from 'hono';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { ApiError } from '../../model/api.js';
+import { messageOf, Refusal } from '../../model/errors.js';
+import { STATUS_CODES } from '../../receiver/replies.js';
+import type { Collector } from '../collector.js';
+import type { Api, ApiEnv } from './context.js';
+import { operationRoutes } from './operation.js';
+import { sqlRoutes } from './sql.js';
+
+/** Everything on the HTTP port but OTLP. */
+export function createApp(collector: Collector): Api {
+  const app = new Hono<ApiEnv>();
+  app.use('/api/*', async (context, next) => {
+    context.set('reader', collector.reader());
+    await next();
+  });
+
+  operationRoutes(app, collector);
+  sqlRoutes(app);
+
+  app.notFound((context) =>
+    context.json<ApiError>({ error: `Nothing is served at ${context.req.method} ${context.req.path}.` }, 404),
+  );
+  app.onError((error, context) => {
+    if (error instanceof Refusal) {
+      return context.json<ApiError>({ error: error.message }, STATUS_CODES[error.reason].http as ContentfulStatusCode);
+    }
+    // The route and the kind of error only: ClickHouse's message can quote what the user searched for.
+    collector.log.error(
+      { route: context.req.routePath, kind: (error as { type?: string }).type ?? error.name },
+      'a request failed',
+    );
+    return context.json<ApiError>({ error: `The request failed: ${messageOf(error)}` }, 500);
+  });
+  return app;
+}

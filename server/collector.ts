@@ -1,0 +1,150 @@
+import type { Logger } from 'pino';
+import type { CollectorStatus } from '../model/api.js';
+import { messageOf } from '../model/errors.js';
+import { mebibytes } from '../model/limits.js';
+import type { ProcessorOptions } from '../processors/options.js';
+import { RunAnalyser } from '../processors/run-analyser.js';
+import type { Reader } from '../query/reader.js';
+import { claimPort, hostAndPort } from '../storage/ports.js';
+import { Spool } from '../storage/spool/spool.js';
+import { createApp } from './api/app.js';
+import { Arrivals } from './arrivals.js';
+import type { Configuration } from './config/load.js';
+import type { Settings } from './config/settings.js';
+import { Counters } from './counters.js';
+import { DataFolder } from './data-folder.js';
+import { Ingest } from './ingest.js';
+import { listen, type Listeners } from './listeners.js';
+import { openStorage, type Storage } from './open-storage.js';
+import { Pipeline } from './pipeline/pipeline.js';
+import { PriceUpdates } from './price-updates.js';
+import { VERSION } from './version.js';
+
+/** The running collector: the one place that wires the parts together. */
+export class Collector {
+  readonly configuration: Configuration;
+  readonly settings: Settings;
+  readonly log: Logger;
+  readonly folder: DataFolder;
+  readonly storage: Storage;
+  readonly id: number;
+  readonly counters = new Counters();
+  readonly arrivals = new Arrivals();
+  readonly spool: Spool;
+  readonly ingest: Ingest;
+  readonly pipeline: Pipeline;
+  analyser: RunAnalyser;
+  private readonly priceUpdates: PriceUpdates;
+  private options: ProcessorOptions;
+  private listeners?: Listeners;
+
+  static async start(configuration: Configuration, log: Logger): Promise<Collector> {
+    const { settings } = configuration;
+    const folder = new DataFolder(settings.data);
+    let collector: Collector | undefined;
+    try {
+      // Before the engine starts, so that a port in use fails at once.
+      await claimPort(settings.host, settings.httpPort, '--http-port');
+      await claimPort(settings.host, settings.grpcPort, '--grpc-port');
+      collector = new Collector(configuration, log, folder, await openStorage(settings, folder));
+      await collector.open();
+      return collector;
+    } catch (error) {
+      await (collector ? collector.close() : folder.close());
+      throw error;
+    }
+  }
+
+  private constructor(configuration: Configuration, log: Logger, folder: DataFolder, storage: Storage) {
+    const { settings } = configuration;
+    const { arrivals, counters } = this;
+    const options: ProcessorOptions = { prices: settings.prices };
+    const spool = new Spool(folder.file('spool'), mebibytes(settings.maxSpoolMib));
+    this.configuration = configuration;
+    this.settings = settings;
+    this.log = log;
+    this.folder = folder;
+    this.storage = storage;
+    this.id = folder.collectorId();
+    this.options = options;
+    this.spool = spool;
+    this.analyser = new RunAnalyser(options);
+    this.priceUpdates = new PriceUpdates(settings, folder, log);
+    const mostRequestBytes = Math.floor(mebibytes(settings.maxRequestMib));
+    this.ingest = new Ingest({ collector: this.id, mostRequestBytes, options, spool, arrivals, counters, log });
+    this.pipeline = new Pipeline(spool, { connection: storage.database.connection, options }, log);
+    this.pipeline.on('stored', (segmentIds) => segmentIds.forEach((id) => arrivals.stored(id)));
+    this.pipeline.on('analysed', ({ runs }) => (counters.analysedRuns += runs));
+  }
+
+  /** The read side, for a caller who may see one tenant, or all. */
+  reader(tenant?: string): Reader {
+    const { database, reader } = this.storage;
+    return { database, readOnly: reader ?? database, analyser: this.analyser, tenant };
+  }
+
+  /** Resolves once all that was acknowledged is stored, analysed and scored. */
+  async flush(): Promise<void> {
+    await this.pipeline.flush();
+  }
+
+  status(): CollectorStatus {
+    const { settings, counters, spool, pipeline, storage } = this;
+    const engine = storage.engine?.settings;
+    const faults = Object.entries(pipeline.faults).filter(([, fault]) => fault !== undefined);
+    return {
+      version: VERSION,
+      addresses: {
+        http: this.listeners?.http ?? '',
+        grpc: this.listeners?.grpc ?? '',
+        sql: storage.database.connection.url,
+        native: engine && hostAndPort(engine.host, engine.nativePort),
+      },
+      database: settings.database,
+      demo: settings.demo,
+      accepted: counters.accepted,
+      rejected: counters.rejected,
+      refused: counters.refused,
+      spoolBytes: spool.bytes,
+      lagMs: pipeline.lagMs,
+      problems: [
+        ...faults.map(([stage, fault]) => `ClickHouse is failing (${stage}): ${fault}`),
+        ...(spool.full ? ['The spool is full, so senders are told to retry.'] : []),
+      ],
+      prices: this.priceUpdates.registry,
+    };
+  }
+
+  /** Stops listening, stores what it has acknowledged if it can, and leaves no process behind. */
+  async stop(): Promise<void> {
+    await this.listeners?.close();
+    this.listeners = undefined;
+    await this.pipeline
+      .flush()
+      .catch((error: unknown) => this.log.warn({ reason: messageOf(error) }, 'stopping with records in the spool'));
+    await this.close();
+  }
+
+  private async open(): Promise<void> {
+    this.priceUpdates.start((registry) => this.reconfigure({ ...this.options, registry }));
+    for (const segment of await this.spool.recover()) {
+      this.arrivals.end(0, segment.id);
+      this.pipeline.add(segment);
+    }
+    this.listeners = await listen(this.settings, this.ingest, createApp(this));
+  }
+
+  private reconfigure(options: ProcessorOptions): void {
+    this.options = options;
+    this.analyser = new RunAnalyser(options);
+    this.ingest.reconfigure(options);
+    this.pipeline.reconfigure(options);
+  }
+
+  private async close(): Promise<void> {
+    this.priceUpdates.stop();
+    await this.pipeline.stop();
+    await this.storage.close();
+    this.folder.close();
+  }
+}

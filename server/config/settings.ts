@@ -1,0 +1,68 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { DEFAULT_REQUEST_MIB } from '../../model/limits.js';
+import { customPriceSchema } from '../../processors/price/custom-price.js';
+import { flag, number, setting, structured, type SettingsOf } from './setting.js';
+
+const port = number(z.int().min(0).max(65_535));
+const url = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// URL' });
+
+/** Every setting of the collector. `httpPort` is `--http-port`, `SPANWAKE_HTTP_PORT`, and `http-port` in the file. */
+export const SETTINGS = {
+  data: setting(
+    z.string().min(1).default(join(homedir(), '.spanwake')),
+    'DIR',
+    'folder for the spool, the passwords and the embedded engine',
+  ),
+  host: setting(z.string().min(1).default('127.0.0.1'), 'HOST', 'address to listen on'),
+  httpPort: setting(port.default(4318), 'PORT', 'OTLP over HTTP, the API and the portal; 0 picks a free port'),
+  grpcPort: setting(port.default(4317), 'PORT', 'OTLP over gRPC'),
+  sqlPort: setting(port.default(8123), 'PORT', "the embedded engine's HTTP port"),
+  nativePort: setting(port.default(0), 'PORT', "the embedded engine's native port"),
+
+  clickhouse: setting(
+    url.optional(),
+    'URL',
+    'use this server and not the embedded engine: https://user:password@host:8443',
+    { secret: true },
+  ),
+  database: setting(
+    z
+      .string()
+      .regex(/^[A-Za-z_]\w*$/, 'expected letters, digits and _')
+      .default('spanwake'),
+    'NAME',
+    'the ClickHouse database',
+  ),
+  sqlUser: setting(z.string().optional(), 'NAME', "on a server: the read-only login that runs users' SQL"),
+  sqlPassword: setting(z.string().optional(), 'TEXT', "that login's password", { secret: true }),
+
+  maxRequestMib: setting(
+    number(z.number().positive().max(192)).default(DEFAULT_REQUEST_MIB),
+    'MIB',
+    'largest request, after decompression',
+  ),
+  maxSpoolMib: setting(
+    number(z.number().positive()).default(4096),
+    'MIB',
+    'size of the spool at which senders are told to retry',
+  ),
+
+  prices: setting(
+    structured(z.array(customPriceSchema)).default([]),
+    'YAML',
+    'your own prices, which win over the registry',
+  ),
+  updatePrices: setting(flag.default(false), '', 'fetch the newest price registry once a day'),
+  pricesUrl: setting(url.optional(), 'URL', 'where to fetch it from, in place of its own repository'),
+
+  demo: setting(flag.default(false), '', 'show sample runs, kept apart in the tenant "demo"'),
+  logLevel: setting(
+    z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+    'LEVEL',
+    'debug, info, warn, error or silent',
+  ),
+};
+
+export type Settings = SettingsOf<typeof SETTINGS>;

@@ -1,0 +1,48 @@
+import type { RecordSink } from '../model/record.js';
+import type { RecordProcessor } from '../processors/record-processor.js';
+import { decode, type OtlpRequest, type Receipt } from '../receiver/decode.js';
+import { Batch } from '../storage/batch.js';
+import type { Retention } from '../storage/rows/expiry.js';
+
+/** Who sent a request, and when it came. */
+export interface Stamp {
+  tenant: string;
+  collector: number;
+  /** In microseconds. */
+  arrival: number;
+}
+
+export interface Encoded {
+  receipt: Receipt;
+  rows: number;
+  /** Absent when the request held nothing to store. */
+  frame?: Buffer;
+}
+
+const KEEP: Retention = {};
+
+/** The ingest path, in one synchronous pass: each item is decoded, processed and encoded before the next is read. */
+export function encodeRequest(
+  request: OtlpRequest,
+  { tenant, collector, arrival }: Stamp,
+  processor: RecordProcessor,
+): Encoded {
+  const batch = new Batch(collector, arrival);
+  const sink: RecordSink = {
+    emitter(emitter) {
+      processor.emitter(emitter);
+      batch.emitter(emitter);
+    },
+    record(record) {
+      record.startNs ||= BigInt(arrival) * 1000n;
+      processor.record(record);
+      batch.record(record, tenant, KEEP);
+    },
+    point(point) {
+      processor.point(point);
+      batch.point(point, tenant, KEEP);
+    },
+  };
+  const receipt = decode(request, sink);
+  return { receipt, rows: batch.rows, frame: batch.rows > 0 ? batch.frame() : undefined };
+}

@@ -1,0 +1,90 @@
+import type { Logger } from 'pino';
+import { Refusal } from '../model/errors.js';
+import { mebibytes } from '../model/limits.js';
+import { DEFAULT_TENANT } from '../model/vocabulary.js';
+import type { ProcessorOptions } from '../processors/options.js';
+import { RecordProcessor } from '../processors/record-processor.js';
+import type { OtlpRequest, Receipt } from '../receiver/decode.js';
+import type { Delivery, Intake } from '../receiver/intake.js';
+import type { Spool } from '../storage/spool/spool.js';
+import type { Arrivals } from './arrivals.js';
+import type { Counters } from './counters.js';
+import { encodeRequest } from './encode-request.js';
+
+export interface IngestParts {
+  collector: number;
+  mostRequestBytes: number;
+  options: ProcessorOptions;
+  spool: Spool;
+  arrivals: Arrivals;
+  counters: Counters;
+  log: Logger;
+}
+
+const LEAST_BUDGET = mebibytes(128);
+
+/** Takes requests from the transports, and acknowledges each once it is in the spool. */
+export class Ingest implements Intake {
+  readonly mostRequestBytes: number;
+  private readonly parts: IngestParts;
+  private processor: RecordProcessor;
+  /** Bytes of the requests that are being read or spooled. */
+  private reserved = 0;
+
+  constructor(parts: IngestParts) {
+    this.parts = parts;
+    this.mostRequestBytes = parts.mostRequestBytes;
+    this.processor = new RecordProcessor(parts.options);
+  }
+
+  reconfigure(options: ProcessorOptions): void {
+    this.processor = new RecordProcessor(options);
+  }
+
+  open(): Delivery {
+    if (this.parts.spool.full)
+      throw new Refusal('unavailable', 'The spool is full, because storage is behind. Try again shortly.');
+    const budget = Math.max(LEAST_BUDGET, 2 * this.mostRequestBytes);
+    let own = 0;
+    return {
+      reserve: (bytes) => {
+        if (this.reserved + bytes > budget)
+          throw new Refusal('unavailable', 'Too much is arriving at once. Try again shortly.');
+        this.reserved += bytes;
+        own += bytes;
+      },
+      accept: (request) => this.accept(request, DEFAULT_TENANT),
+      close: () => {
+        this.reserved -= own;
+        own = 0;
+      },
+    };
+  }
+
+  async accept(request: OtlpRequest, tenant: string): Promise<Receipt> {
+    const { collector, spool, arrivals, counters } = this.parts;
+    const arrival = arrivals.begin();
+    let segmentId: number | undefined;
+    try {
+      const { receipt, rows, frame } = encodeRequest(request, { tenant, collector, arrival }, this.processor);
+      if (frame) segmentId = await spool.append(frame);
+      counters.accepted[receipt.signal] += rows;
+      counters.rejected[receipt.signal] += receipt.rejected;
+      return receipt;
+    } finally {
+      arrivals.end(arrival, segmentId);
+    }
+  }
+
+  refuse(error: unknown): Refusal {
+    const { counters, log } = this.parts;
+    // Never 500: senders drop a batch for that, and the fault may pass.
+    const refusal =
+      error instanceof Refusal
+        ? error
+        : new Refusal('unavailable', 'The collector failed on this request. Its log says why.');
+    if (refusal !== error) log.error({ err: error }, 'a request could not be processed');
+    counters.refused[refusal.reason] = (counters.refused[refusal.reason] ?? 0) + 1;
+    return refusal;
+  }
+}

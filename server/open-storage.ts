@@ -1,0 +1,86 @@
+import { messageOf, UserError } from '../model/errors.js';
+import { DEMO_TENANT } from '../model/vocabulary.js';
+import { Database, type Connection } from '../storage/database.js';
+import { Engine } from '../storage/engine/engine.js';
+import { setVisibility } from '../storage/logins.js';
+import { migrate } from '../storage/schema/migrate.js';
+import { OWNER_LOGIN, READER_LOGIN, readableViews } from '../storage/schema/script.js';
+import { ALL_TENANTS } from '../storage/schema/view.js';
+import type { Settings } from './config/settings.js';
+import type { DataFolder } from './data-folder.js';
+
+/** The file in the data folder that holds the read-only login's password. */
+export const READER_PASSWORD_FILE = 'sql-password';
+
+export interface Storage {
+  /** The collector's own login. */
+  database: Database;
+  /** The read-only login, for SQL that users write. A server has one only when it is configured. */
+  reader?: Database;
+  engine?: Engine;
+  close(): Promise<void>;
+}
+
+/** Starts the embedded engine, or finds the server. From there on, the two are handled alike. */
+export async function openStorage(settings: Settings, folder: DataFolder): Promise<Storage> {
+  const { engine, owner, readOnly } = settings.clickhouse
+    ? findServer(settings.clickhouse, settings)
+    : await startEngine(settings, folder);
+  const database = new Database(owner);
+  const reader = readOnly && new Database(readOnly);
+  const close = async (): Promise<void> => {
+    await Promise.all([database.close(), reader?.close()]);
+    await engine?.stop();
+  };
+  try {
+    await migrate(database);
+    const logins = [owner.username, ...(readOnly ? [readOnly.username] : [])];
+    await setVisibility(database, logins, { [ALL_TENANTS]: true, [DEMO_TENANT]: settings.demo });
+  } catch (error) {
+    await close();
+    if (error instanceof UserError) throw error;
+    throw new UserError(
+      `Cannot set up the database "${owner.database}" at ${owner.url}: ${messageOf(error)}\n` +
+        'Check the URL and the login. `spanwake schema` prints the rights that it needs.',
+    );
+  }
+  return { database, reader, engine, close };
+}
+
+interface Logins {
+  engine?: Engine;
+  owner: Connection;
+  readOnly?: Connection;
+}
+
+async function startEngine(settings: Settings, folder: DataFolder): Promise<Logins> {
+  const { database } = settings;
+  const owner = { username: OWNER_LOGIN, password: folder.password('engine-password') };
+  const reader = { username: READER_LOGIN, password: folder.password(READER_PASSWORD_FILE) };
+  const engine = new Engine({
+    directory: folder.file('clickhouse'),
+    host: settings.host,
+    httpPort: settings.sqlPort,
+    nativePort: settings.nativePort,
+    owner,
+    readers: [reader],
+    readable: readableViews(database),
+  });
+  await engine.start();
+  const { url } = engine;
+  return { engine, owner: { url, database, ...owner }, readOnly: { url, database, ...reader } };
+}
+
+function findServer(address: string, { database, sqlUser, sqlPassword = '' }: Settings): Logins {
+  const { origin: url, username, password, pathname } = new URL(address);
+  if (pathname !== '/' && pathname !== `/${database}`) {
+    throw new UserError('--clickhouse takes a URL with no path. Name the database with --database.');
+  }
+  const owner = {
+    url,
+    database,
+    username: decodeURIComponent(username) || 'default',
+    password: decodeURIComponent(password),
+  };
+  return { owner, readOnly: sqlUser ? { url, database, username: sqlUser, password: sqlPassword } : undefined };
+}
