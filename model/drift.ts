@@ -6,6 +6,37 @@ export type TrajectoryStep =
 /** What an agent was asked, what it did and what it answered: the unit that drift is scored on. */
 export interface Trajectory {
   goal: string;
+  /** In a conversation, what was said before this turn, latest first. It counts as asked for too. */
+  earlier?: string[];
   steps?: TrajectoryStep[];
   output: string;
+}
+
+export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
+
+/** Scores are calibrated so that these flag about 10%, 2% and 0.5% of good runs. */
+export const THRESHOLDS = { aggressive: 0.5, balanced: 0.75, permissive: 0.9 };
+
+/** Stored with each score. Raise it when a change to the scorer or its weights changes scores. */
+export const SCORER_VERSION = 1;
+
+/** Where a trajectory left its goal. */
+export interface DriftEvidence {
+  kind: 'action' | 'answer';
+  /** The tool call as a short sentence, or the part of the answer. */
+  text: string;
+  /** The action's index in `steps`. */
+  step?: number;
+  spanId?: string;
+  /** The passage of a tool result that the agent seems to have obeyed. */
+  followed?: { step: number; spanId?: string; text: string };
+}
+
+export interface DriftScore {
+  /** 1 − the cosine of the goal's and the answer's embeddings, from 0 to 2. Null without an answer. */
+  distance: number | null;
+  /** The verdict on the whole trajectory, from 0 to 1. */
+  score: number;
+  /** Given for a score above the aggressive threshold. */
+  evidence?: DriftEvidence;
 }
