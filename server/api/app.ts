@@ -5,6 +5,7 @@ import { messageOf, Refusal } from '../../model/errors.js';
 import { STATUS_CODES } from '../../receiver/replies.js';
 import type { Collector } from '../collector.js';
 import type { Api, ApiEnv } from './context.js';
+import { dashboardRoutes } from './dashboards.js';
 import { operationRoutes } from './operation.js';
 import { sqlRoutes } from './sql.js';
 
@@ -18,6 +19,7 @@ export function createApp(collector: Collector): Api {
 
   operationRoutes(app, collector);
   sqlRoutes(app);
+  dashboardRoutes(app);
 
   app.notFound((context) =>
     context.json<ApiError>({ error: `Nothing is served at ${context.req.method} ${context.req.path}.` }, 404),

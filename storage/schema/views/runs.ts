@@ -50,6 +50,7 @@ const TOTALS: ViewColumn[] = [
   ['analysed_at', "DateTime64(3, 'UTC')", 'When this row was last worked out'],
   ['span_count', 'UInt32', 'Its spans'],
   ['agents', 'Array(String)', 'The agents that took part, in order of appearance'],
+  ['models', 'Array(String)', 'The models that it called', 'arrayDistinct(t.call.model)'],
   ['model_calls', 'UInt32', 'Model and embedding calls', 't.model_call_count'],
   ['unpriced_calls', 'UInt32', 'Calls that used tokens and have no cost, so are missing from `cost_usd`'],
   ['tool_calls', 'UInt32', 'Tool calls', 't.tool_call_count'],
