@@ -8,6 +8,7 @@ export interface CommandModule {
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   serve: () => import('./serve.js'),
   sql: () => import('./sql.js'),
+  import: () => import('./import.js'),
   flush: () => import('./flush.js'),
   prices: () => import('./prices.js'),
   schema: () => import('./schema.js'),

@@ -1,9 +1,9 @@
 import { findAttribute, flagAttribute, numberAttribute, textAttribute } from '../../model/attributes.js';
 import { toMs, type SpanEvent, type TraceRecord } from '../../model/record.js';
+import { skillFailure } from '../../model/swarmkit.js';
 import { verdictOf } from '../../model/verdict.js';
 import type { Dialect } from './dialect.js';
 
-const REFUSAL = /^\[skill:([^\]]*)\] DENIED: ?(.*)/s;
 const OPEN_BRACKET = 0x5b;
 
 export const swarmkit: Dialect = {
@@ -38,18 +38,20 @@ export const swarmkit: Dialect = {
       facts.usageScope ??= 'own';
     } else if (name.startsWith('tool.call.')) {
       facts.kind = 'tool';
-      noteRefusal(record);
+      noteFailure(record);
     }
     for (const event of record.events) noteEvent(record, event);
   },
 };
 
-/** A refused tool call looks successful. Only its result tells. */
-function noteRefusal({ facts, attributes }: TraceRecord): void {
+function noteFailure(record: TraceRecord): void {
+  const { facts, attributes } = record;
   const result = findAttribute(attributes, 'swarmkit.tool.result');
   if (!result || result.source.buffer[result.start] !== OPEN_BRACKET) return;
-  const [, skill, reason] = REFUSAL.exec(result.text()) ?? [];
-  if (skill !== undefined) facts.decisions ??= [{ kind: 'policy', verdict: 'deny', policy: skill, reason }];
+  const failure = skillFailure(result.text());
+  if (failure?.denied)
+    facts.decisions ??= [{ kind: 'policy', verdict: 'deny', policy: facts.tool, reason: failure.reason }];
+  else if (failure) record.status = 'error';
 }
 
 /** These two reach the wire only when the host application has a span of its own open. */

@@ -32,7 +32,8 @@ export function countModelCalls({ steps }: RunTree, prices: Prices): ModelCall[]
       calls.push(callOf(step, step.callCount ?? (listedBelow ? 0 : 1), prices));
       if (model) covered[index] = 1;
     } else if (model && !covered[index] && !(below[index] & (DIRECT_MODEL | DIRECT_USAGE))) {
-      calls.push({ step, usage: {}, calls: 1, model: step.model });
+      // A count of 0 says that another step's figure covers this call, or that the runtime does not count it.
+      if (step.callCount !== 0) calls.push({ step, usage: {}, calls: 1, model: step.model });
     }
   }
   return totals ? [...calls, ...remainders(steps, calls, prices)] : calls;

@@ -12,7 +12,9 @@ export function collectDecisions({ steps }: RunTree, calls: ModelCall[]): At<Dec
     if (isCheck && step.children.some((child) => child.kind === step.kind)) continue;
     // The kind alone says that a check ran, and not how it ended.
     const stated = step.decisions ?? [{ kind: step.kind as Decision['kind'], verdict: 'unknown', policy: step.name }];
-    const waitMs = isCheck && (step.signal !== 'log' || step.durationMs > 0) ? step.durationMs : undefined;
+    // A log record or an imported step with no length marks a moment, and says nothing of a wait.
+    const timed = (step.signal !== 'log' && !step.imported) || step.durationMs > 0;
+    const waitMs = isCheck && timed ? step.durationMs : undefined;
     for (const decision of stated) {
       decisions.push({ ...decision, step, tool: decision.tool ?? toolOf(step), waitMs: decision.waitMs ?? waitMs });
     }

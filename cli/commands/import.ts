@@ -1,0 +1,92 @@
+import { Option, type Command } from 'commander';
+import { UserError } from '../../model/errors.js';
+import type { ImportOptions } from '../../receiver/import/job.js';
+import type { Report } from '../../receiver/import/report.js';
+import { Client, clientCommand, printJson, type ClientOptions } from '../client.js';
+import { harmless } from '../terminal/text.js';
+
+type Options = ClientOptions & Partial<ImportOptions> & { startTime?: string };
+
+const MOST_SKIPS_SHOWN = 20;
+const HELP = `
+It recognises a SwarmKit workspace, lloyal traces, Swarmlord exports, AgentSwarms rows and OTLP JSON, gzipped or not.
+Importing twice changes nothing.
+
+Examples:
+  spanwake import ./my-workspace --follow
+  spanwake import traces/*.jsonl.gz
+  swarmlord tail SESSION --since 0 --raw | spanwake import - --follow`;
+
+export function register(program: Command): void {
+  const command = clientCommand(program, 'import <PATH...>', 'import runs from files and folders; - is standard input');
+  const add = (flags: string, help: string, variable: string): Command =>
+    command.addOption(new Option(flags, help).env(`SPANWAKE_${variable}`));
+  command.option('-f, --follow', 'keep up with a growing source, until Ctrl-C');
+  command.option('--send-text', "send a SwarmKit workspace's prompts and answers to a collector on another machine");
+  add('--service <NAME>', 'the service to file the runs under (not for OTLP files)', 'SERVICE');
+  add('--environment <NAME>', 'their environment (not for OTLP files)', 'ENVIRONMENT');
+  add('--start-time <TIME>', 'when a source without clock times began, such as 2026-09-30T06:12:32Z', 'START_TIME');
+  add('--session <ID>', 'the session of a Swarmlord stream whose lines name none', 'SESSION');
+  command.addHelpText('after', HELP).action(importPaths);
+}
+
+async function importPaths(paths: string[], options: Options): Promise<void> {
+  const { Importer } = await import('../../receiver/import/importer.js');
+  const { isoTime } = await import('../../receiver/import/values.js');
+  const startMs = isoTime.safeParse(options.startTime).data;
+  if (options.startTime !== undefined && startMs === undefined) {
+    throw new UserError(`--start-time must be like 2026-09-30T06:12:32Z, not "${options.startTime}".`);
+  }
+  const client = new Client(options);
+  const stopping = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort());
+  if (options.follow) {
+    // Else a wrong address would go unnoticed until the source first grows.
+    (await client.send('/healthz')).resume();
+    console.error('Following. Press Ctrl-C to stop.');
+  }
+  const bar = process.stderr.isTTY ? await progressBar() : undefined;
+  const importer = new Importer(client, { ...options, startMs, stop: stopping.signal, progress: bar?.update });
+  try {
+    await importer.import(paths);
+  } finally {
+    bar?.stop();
+    const { reports } = importer;
+    if (options.json) printJson(reports);
+    else for (const report of reports) console.log(harmless(describe(report)));
+    if (reports.some((report) => report.failed)) process.exitCode = 1;
+  }
+  if (stopping.signal.aborted && !options.follow) throw new UserError('Stopped early. Import again for the rest.');
+}
+
+async function progressBar(): Promise<{ update: ImportOptions['progress']; stop(): void }> {
+  const { SingleBar, Format } = await import('cli-progress');
+  const bar = new SingleBar({
+    clearOnComplete: true,
+    barsize: 30,
+    format: (style, { progress, value }, { path, sized }: { path: string; sized: boolean }) =>
+      sized
+        ? `${Format.BarFormat(progress, style)} ${Math.floor(progress * 100)}% ${path}`
+        : `${(value / 1e6).toFixed(1)} MB ${path}`,
+  });
+  return {
+    update(path, done, total) {
+      const payload = { path: harmless(path), sized: total !== undefined };
+      if (!bar.isActive) bar.start(total ?? done, done, payload);
+      bar.setTotal(total ?? done);
+      bar.update(done, payload);
+    },
+    stop: () => bar.stop(),
+  };
+}
+
+function describe({ path, format, taken, skipped, skippedCount, notes, error }: Report): string {
+  const counts = Object.entries(taken).map(([noun, n]) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`);
+  const lines = skipped
+    .slice(0, MOST_SKIPS_SHOWN)
+    .map(({ at, reason }) => `${typeof at === 'number' ? `line ${at}` : at}: ${reason}`);
+  if (skippedCount > lines.length) lines.push(`and ${skippedCount - lines.length} more; --json lists up to 1,000`);
+  const name = `${path === '-' ? 'standard input' : path}${format ? ` (${format})` : ''}`;
+  const summary = `took ${counts.join(', ') || 'nothing'}${skippedCount > 0 ? `; skipped ${skippedCount}` : ''}`;
+  return [`${name}: ${summary}`, ...lines, ...notes, ...(error ? [`Error: ${error}`] : [])].join('\n  ');
+}

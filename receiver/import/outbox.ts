@@ -1,0 +1,86 @@
+import { DEFAULT_REQUEST_MIB, mebibytes } from '../../model/limits.js';
+import type { Signal } from '../../model/vocabulary.js';
+import type { Job } from './job.js';
+import { halve, RECORD_NOUNS, requestOf, resourceLists, type ResourceList } from './otlp-request.js';
+import type { Skip } from './report.js';
+import type { Answer } from './sender.js';
+
+const BATCH_BYTES = mebibytes(2);
+
+/** Records from one place in a source. */
+export interface Parcel extends ResourceList {
+  at: Skip['at'];
+}
+
+/** Gathers records into requests of a good size, and books each answer against the line that caused it. */
+export class Outbox {
+  private readonly job: Job;
+  private parcels: Parcel[] = [];
+  private bytes = 0;
+  /** One request travels while the next is gathered. */
+  private travelling: Promise<void> = Promise.resolve();
+
+  constructor(job: Job) {
+    this.job = job;
+  }
+
+  async add(parcel: Parcel): Promise<void> {
+    this.parcels.push(parcel);
+    this.bytes += parcel.items.length;
+    if (this.bytes >= BATCH_BYTES) await this.dispatch();
+  }
+
+  async flush(): Promise<void> {
+    await this.dispatch();
+    await this.travelling;
+  }
+
+  private async dispatch(): Promise<void> {
+    const { parcels } = this;
+    this.parcels = [];
+    this.bytes = 0;
+    await this.travelling;
+    this.travelling = this.sendAll(parcels);
+    // A failure is thrown by the next wait for it.
+    this.travelling.catch(() => {});
+  }
+
+  private async sendAll(parcels: Parcel[]): Promise<void> {
+    for (const signal of new Set(parcels.map((parcel) => parcel.signal))) {
+      await this.send(
+        signal,
+        parcels.filter((parcel) => parcel.signal === signal),
+      );
+    }
+  }
+
+  private async send(signal: Signal, parcels: Parcel[]): Promise<void> {
+    const { report } = this.job;
+    const request = requestOf(
+      signal,
+      parcels.map((parcel) => parcel.items),
+    );
+    const answer = await this.post(signal, request);
+    const records = parcels.reduce((sum, parcel) => sum + parcel.records, 0);
+    const rejected = answer.refusal ? records : answer.rejected;
+    if (rejected > 0 && parcels.length > 1) {
+      // The answer does not say which line is at fault. What is sent twice is stored once.
+      const middle = parcels.length >> 1;
+      await this.send(signal, parcels.slice(0, middle));
+      return this.send(signal, parcels.slice(middle));
+    }
+    const halves = answer.refusal === 'too-large' ? halve(request) : undefined;
+    if (halves) {
+      for (const half of halves) await this.send(signal, [{ ...resourceLists(half)[0], at: parcels[0].at }]);
+      return;
+    }
+    report.take(RECORD_NOUNS[signal], records - rejected);
+    report.rejected += rejected;
+    if (rejected > 0) report.skip(parcels[0].at, `the collector rejected ${rejected} of ${records}: ${answer.message}`);
+  }
+
+  private async post(signal: Signal, request: Buffer): Promise<Answer> {
+    if (request.length <= mebibytes(DEFAULT_REQUEST_MIB)) return this.job.sender.post(signal, request);
+    return { refusal: 'too-large', rejected: 0, message: `One record is over ${DEFAULT_REQUEST_MIB} MiB.` };
+  }
+}

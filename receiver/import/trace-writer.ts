@@ -1,0 +1,47 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { Job } from './job.js';
+import { Outbox } from './outbox.js';
+import type { Skip } from './report.js';
+import { encodeSpan, keyValues, type ImportedTrace } from './span.js';
+
+const REMEMBERED_SPANS = 100_000;
+
+/** Sends the traces that an importer makes. An importer may hand over a growing run again: only what changed is sent. */
+export class TraceWriter {
+  private readonly job: Job;
+  private readonly outbox: Outbox;
+  private readonly sent = new LRUCache<string, string>({ max: REMEMBERED_SPANS });
+
+  constructor(job: Job) {
+    this.job = job;
+    this.outbox = new Outbox(job);
+  }
+
+  async write({ traceId, service, spans }: ImportedTrace, at: Skip['at']): Promise<void> {
+    const { options, report } = this.job;
+    const changed: string[] = [];
+    for (const span of spans) {
+      const json = encodeSpan(traceId, span);
+      const key = traceId + span.spanId;
+      const digest = hash('sha1', json, 'base64');
+      const before = this.sent.get(key);
+      if (before === digest) continue;
+      if (before === undefined && span.fields.kind === 'run') report.take('run');
+      this.sent.set(key, digest);
+      changed.push(json);
+    }
+    if (changed.length === 0) return;
+    const attributes = keyValues({
+      'service.name': options.service ?? service,
+      'deployment.environment.name': options.environment,
+    });
+    const scopeSpans = `[{"scope":{"name":"spanwake.import"},"spans":[${changed.join(',')}]}]`;
+    const items = Buffer.from(`{"resource":${JSON.stringify({ attributes })},"scopeSpans":${scopeSpans}}`);
+    await this.outbox.add({ signal: 'traces', items, records: changed.length, at });
+  }
+
+  flush(): Promise<void> {
+    return this.outbox.flush();
+  }
+}
