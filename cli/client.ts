@@ -9,6 +9,8 @@ export interface ClientOptions {
   url: string;
   key?: string;
   json?: boolean;
+  /** The collector's own, which is then trusted whatever name it bears. */
+  certificate?: string;
 }
 
 export type Query = Record<string, string | number | boolean | undefined>;
@@ -40,12 +42,14 @@ export function printJson(value: unknown): void {
 export class Client {
   readonly url: URL;
   private readonly key?: string;
+  private readonly trust: object;
 
-  constructor({ url, key }: ClientOptions) {
+  constructor({ url, key, certificate }: ClientOptions) {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url))
       throw new UserError(`--url must be like http://127.0.0.1:4318, not "${url}".`);
     this.url = new URL(url);
     this.key = key;
+    this.trust = certificate ? { ca: certificate, allowPartialTrustChain: true, checkServerIdentity() {} } : {};
   }
 
   async get<T>(path: string, query?: Query): Promise<T> {
@@ -76,7 +80,7 @@ export class Client {
     const request = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
     const authorization = this.key ? { Authorization: `Bearer ${this.key}` } : {};
     return new Promise((resolve, reject) => {
-      request(url, { method, headers: { ...authorization, ...headers } }, resolve)
+      request(url, { ...this.trust, method, headers: { ...authorization, ...headers } }, resolve)
         .on('error', (error) => {
           const advice = 'Start one with `spanwake serve`, or give its address with --url.';
           reject(new UserError(`No collector answers at ${this.url.origin} (${messageOf(error)}). ${advice}`));

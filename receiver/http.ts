@@ -30,7 +30,7 @@ export async function handleOtlpRequest(
   let delivery: Delivery | undefined;
   try {
     if (request.method !== 'POST') throw new Refusal('wrong-method', 'OTLP requests use POST.');
-    delivery = intake.open(request.headers.authorization);
+    delivery = intake.open(request.headers.authorization, request.headers);
     if (!encoding) {
       throw new Refusal('unsupported', 'Content-Type must be application/x-protobuf or application/json.');
     }

@@ -15,7 +15,7 @@ export interface Delivery {
 export interface Intake {
   mostRequestBytes: number;
   /** Starts a delivery for whoever sent this Authorization header. Throws a `Refusal` to turn them away. */
-  open(authorization: string | undefined): Delivery;
+  open(authorization: string | undefined, httpHeaders?: { host?: string; origin?: string }): Delivery;
   /** Notes a failed request, and says what to tell its sender. */
   refuse(error: unknown): Refusal;
 }

@@ -7,6 +7,7 @@ import { RunAnalyser } from '../processors/run-analyser.js';
 import type { Reader } from '../query/reader.js';
 import { claimPort, hostAndPort } from '../storage/ports.js';
 import { Spool } from '../storage/spool/spool.js';
+import { Access } from './access/access.js';
 import { createApp } from './api/app.js';
 import { Arrivals } from './arrivals.js';
 import type { Configuration } from './config/load.js';
@@ -27,6 +28,7 @@ export class Collector {
   readonly log: Logger;
   readonly folder: DataFolder;
   readonly storage: Storage;
+  readonly access: Access;
   readonly id: number;
   readonly counters = new Counters();
   readonly arrivals = new Arrivals();
@@ -65,13 +67,23 @@ export class Collector {
     this.log = log;
     this.folder = folder;
     this.storage = storage;
+    this.access = new Access(settings, folder, storage, log);
     this.id = folder.collectorId();
     this.options = options;
     this.spool = spool;
     this.analyser = new RunAnalyser(options);
     this.priceUpdates = new PriceUpdates(settings, folder, log);
     const mostRequestBytes = Math.floor(mebibytes(settings.maxRequestMib));
-    this.ingest = new Ingest({ collector: this.id, mostRequestBytes, options, spool, arrivals, counters, log });
+    this.ingest = new Ingest({
+      collector: this.id,
+      mostRequestBytes,
+      options,
+      access: this.access,
+      spool,
+      arrivals,
+      counters,
+      log,
+    });
     this.pipeline = new Pipeline(spool, { connection: storage.database.connection, options }, log);
     this.pipeline.on('stored', (segmentIds) => segmentIds.forEach((id) => arrivals.stored(id)));
     this.pipeline.on('analysed', ({ runs }) => (counters.analysedRuns += runs));
@@ -80,7 +92,8 @@ export class Collector {
   /** The read side, for a caller who may see one tenant, or all. */
   reader(tenant?: string): Reader {
     const { database, reader } = this.storage;
-    return { database, readOnly: reader ?? database, analyser: this.analyser, tenant };
+    const readOnly = tenant === undefined ? (reader ?? database) : this.access.logins.client(tenant);
+    return { database, readOnly, analyser: this.analyser, tenant };
   }
 
   /** Resolves once all that was acknowledged is stored, analysed and scored. */
@@ -126,12 +139,14 @@ export class Collector {
   }
 
   private async open(): Promise<void> {
+    await this.access.start();
     this.priceUpdates.start((registry) => this.reconfigure({ ...this.options, registry }));
     for (const segment of await this.spool.recover()) {
       this.arrivals.end(0, segment.id);
       this.pipeline.add(segment);
     }
     this.listeners = await listen(this.settings, this.ingest, createApp(this));
+    this.access.announce(this.listeners.http);
   }
 
   private reconfigure(options: ProcessorOptions): void {
@@ -144,6 +159,7 @@ export class Collector {
   private async close(): Promise<void> {
     this.priceUpdates.stop();
     await this.pipeline.stop();
+    await this.access.stop();
     await this.storage.close();
     this.folder.close();
   }

@@ -3,10 +3,13 @@ import type { RecordProcessor } from '../processors/record-processor.js';
 import { decode, type OtlpRequest, type Receipt } from '../receiver/decode.js';
 import { Batch } from '../storage/batch.js';
 import type { Retention } from '../storage/rows/expiry.js';
+import type { Gateway } from './access/gateway.js';
 
 /** Who sent a request, and when it came. */
 export interface Stamp {
   tenant: string;
+  /** Set when the sender's records may name their own tenant. */
+  gateway?: Gateway;
   collector: number;
   /** In microseconds. */
   arrival: number;
@@ -24,9 +27,10 @@ const KEEP: Retention = {};
 /** The ingest path, in one synchronous pass: each item is decoded, processed and encoded before the next is read. */
 export function encodeRequest(
   request: OtlpRequest,
-  { tenant, collector, arrival }: Stamp,
+  { tenant, gateway, collector, arrival }: Stamp,
   processor: RecordProcessor,
 ): Encoded {
+  gateway?.learn(request, processor);
   const batch = new Batch(collector, arrival);
   const sink: RecordSink = {
     emitter(emitter) {
@@ -36,11 +40,11 @@ export function encodeRequest(
     record(record) {
       record.startNs ||= BigInt(arrival) * 1000n;
       processor.record(record);
-      batch.record(record, tenant, KEEP);
+      batch.record(record, gateway ? gateway.ofRecord(record) : tenant, KEEP);
     },
     point(point) {
       processor.point(point);
-      batch.point(point, tenant, KEEP);
+      batch.point(point, gateway ? gateway.ofPoint(point) : tenant, KEEP);
     },
   };
   const receipt = decode(request, sink);

@@ -1,12 +1,14 @@
 import type { Logger } from 'pino';
 import { Refusal } from '../model/errors.js';
 import { mebibytes } from '../model/limits.js';
-import { DEFAULT_TENANT } from '../model/vocabulary.js';
 import type { ProcessorOptions } from '../processors/options.js';
 import { RecordProcessor } from '../processors/record-processor.js';
 import type { OtlpRequest, Receipt } from '../receiver/decode.js';
 import type { Delivery, Intake } from '../receiver/intake.js';
 import type { Spool } from '../storage/spool/spool.js';
+import type { Access } from './access/access.js';
+import type { Gateway } from './access/gateway.js';
+import type { Provenance } from './access/origin.js';
 import type { Arrivals } from './arrivals.js';
 import type { Counters } from './counters.js';
 import { encodeRequest } from './encode-request.js';
@@ -15,6 +17,7 @@ export interface IngestParts {
   collector: number;
   mostRequestBytes: number;
   options: ProcessorOptions;
+  access: Access;
   spool: Spool;
   arrivals: Arrivals;
   counters: Counters;
@@ -41,7 +44,8 @@ export class Ingest implements Intake {
     this.processor = new RecordProcessor(options);
   }
 
-  open(): Delivery {
+  open(authorization: string | undefined, provenance?: Provenance): Delivery {
+    const { tenant, gateway } = this.parts.access.admitSender(authorization, provenance);
     if (this.parts.spool.full)
       throw new Refusal('unavailable', 'The spool is full, because storage is behind. Try again shortly.');
     const budget = Math.max(LEAST_BUDGET, 2 * this.mostRequestBytes);
@@ -53,7 +57,7 @@ export class Ingest implements Intake {
         this.reserved += bytes;
         own += bytes;
       },
-      accept: (request) => this.accept(request, DEFAULT_TENANT),
+      accept: (request) => this.accept(request, tenant, gateway),
       close: () => {
         this.reserved -= own;
         own = 0;
@@ -61,12 +65,12 @@ export class Ingest implements Intake {
     };
   }
 
-  async accept(request: OtlpRequest, tenant: string): Promise<Receipt> {
+  async accept(request: OtlpRequest, tenant: string, gateway?: Gateway): Promise<Receipt> {
     const { collector, spool, arrivals, counters } = this.parts;
     const arrival = arrivals.begin();
     let segmentId: number | undefined;
     try {
-      const { receipt, rows, frame } = encodeRequest(request, { tenant, collector, arrival }, this.processor);
+      const { receipt, rows, frame } = encodeRequest(request, { tenant, gateway, collector, arrival }, this.processor);
       if (frame) segmentId = await spool.append(frame);
       counters.accepted[receipt.signal] += rows;
       counters.rejected[receipt.signal] += receipt.rejected;

@@ -6,6 +6,8 @@ import { setVisibility } from '../storage/logins.js';
 import { migrate } from '../storage/schema/migrate.js';
 import { OWNER_LOGIN, READER_LOGIN, readableViews } from '../storage/schema/script.js';
 import { ALL_TENANTS } from '../storage/schema/view.js';
+import { SpareLogins } from './access/spare-logins.js';
+import { engineHost } from './access/tls.js';
 import type { Settings } from './config/settings.js';
 import type { DataFolder } from './data-folder.js';
 
@@ -18,12 +20,14 @@ export interface Storage {
   /** The read-only login, for SQL that users write. A server has one only when it is configured. */
   reader?: Database;
   engine?: Engine;
+  /** The embedded engine's logins for single tenants. */
+  spares?: SpareLogins;
   close(): Promise<void>;
 }
 
 /** Starts the embedded engine, or finds the server. From there on, the two are handled alike. */
 export async function openStorage(settings: Settings, folder: DataFolder): Promise<Storage> {
-  const { engine, owner, readOnly } = settings.clickhouse
+  const { engine, spares, owner, readOnly } = settings.clickhouse
     ? findServer(settings.clickhouse, settings)
     : await startEngine(settings, folder);
   const database = new Database(owner);
@@ -44,11 +48,12 @@ export async function openStorage(settings: Settings, folder: DataFolder): Promi
         'Check the URL and the login. `spanwake schema` prints the rights that it needs.',
     );
   }
-  return { database, reader, engine, close };
+  return { database, reader, engine, spares, close };
 }
 
 interface Logins {
   engine?: Engine;
+  spares?: SpareLogins;
   owner: Connection;
   readOnly?: Connection;
 }
@@ -57,18 +62,19 @@ async function startEngine(settings: Settings, folder: DataFolder): Promise<Logi
   const { database } = settings;
   const owner = { username: OWNER_LOGIN, password: folder.password('engine-password') };
   const reader = { username: READER_LOGIN, password: folder.password(READER_PASSWORD_FILE) };
+  const spares = new SpareLogins(folder);
   const engine = new Engine({
     directory: folder.file('clickhouse'),
-    host: settings.host,
+    host: engineHost(settings),
     httpPort: settings.sqlPort,
     nativePort: settings.nativePort,
     owner,
-    readers: [reader],
+    readers: [reader, ...spares.logins],
     readable: readableViews(database),
   });
   await engine.start();
   const { url } = engine;
-  return { engine, owner: { url, database, ...owner }, readOnly: { url, database, ...reader } };
+  return { engine, spares, owner: { url, database, ...owner }, readOnly: { url, database, ...reader } };
 }
 
 function findServer(address: string, { database, sqlUser, sqlPassword = '' }: Settings): Logins {

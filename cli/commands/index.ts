@@ -10,6 +10,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   sql: () => import('./sql.js'),
   import: () => import('./import.js'),
   flush: () => import('./flush.js'),
+  keys: () => import('./keys.js'),
   prices: () => import('./prices.js'),
   schema: () => import('./schema.js'),
 };

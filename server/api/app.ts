@@ -3,6 +3,8 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { ApiError } from '../../model/api.js';
 import { messageOf, Refusal } from '../../model/errors.js';
 import { STATUS_CODES } from '../../receiver/replies.js';
+import { guardRoutes } from '../access/guard.js';
+import { keyRoutes } from '../access/routes.js';
 import type { Collector } from '../collector.js';
 import type { Api, ApiEnv } from './context.js';
 import { dashboardRoutes } from './dashboards.js';
@@ -12,12 +14,10 @@ import { sqlRoutes } from './sql.js';
 /** Everything on the HTTP port but OTLP. */
 export function createApp(collector: Collector): Api {
   const app = new Hono<ApiEnv>();
-  app.use('/api/*', async (context, next) => {
-    context.set('reader', collector.reader());
-    await next();
-  });
+  guardRoutes(app, collector);
 
   operationRoutes(app, collector);
+  keyRoutes(app, collector.access.keys);
   sqlRoutes(app);
   dashboardRoutes(app);
 
@@ -26,6 +26,7 @@ export function createApp(collector: Collector): Api {
   );
   app.onError((error, context) => {
     if (error instanceof Refusal) {
+      if (error.reason === 'unauthenticated') context.header('WWW-Authenticate', 'Bearer');
       return context.json<ApiError>({ error: error.message }, STATUS_CODES[error.reason].http as ContentfulStatusCode);
     }
     // The route and the kind of error only: ClickHouse's message can quote what the user searched for.

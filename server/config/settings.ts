@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { DEFAULT_REQUEST_MIB } from '../../model/limits.js';
 import { customPriceSchema } from '../../processors/price/custom-price.js';
+import { ACCESS_SETTINGS } from '../access/settings.js';
 import { flag, number, setting, structured, type SettingsOf } from './setting.js';
 
 const port = number(z.int().min(0).max(65_535));
@@ -37,6 +38,8 @@ export const SETTINGS = {
   ),
   sqlUser: setting(z.string().optional(), 'NAME', "on a server: the read-only login that runs users' SQL"),
   sqlPassword: setting(z.string().optional(), 'TEXT', "that login's password", { secret: true }),
+
+  ...ACCESS_SETTINGS,
 
   maxRequestMib: setting(
     number(z.number().positive().max(192)).default(DEFAULT_REQUEST_MIB),

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
+import { isIP } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import type { Login } from '../database.js';
 
@@ -9,7 +11,7 @@ export interface EngineSettings {
   host: string;
   httpPort: number;
   nativePort: number;
-  /** The collector's own login, with every right. */
+  /** The collector's own login, with every right. It works from this machine alone. */
   owner: Login;
   /** Read-only logins. The engine reads its users only at start. */
   readers: Login[];
@@ -38,7 +40,9 @@ export function writeEngineConfig(settings: EngineSettings): string {
   return configFile;
 }
 
-function usersConfig({ owner, readers, readable }: EngineSettings): object {
+function usersConfig({ host, owner, readers, readable }: EngineSettings): object {
+  // A connection to one of this machine's addresses comes from that address.
+  const thisMachine = { ip: [...LOOPBACK.ip, ...(isIP(host) ? [host] : ownAddresses())] };
   const grants = { query: readable.map((view) => `GRANT SELECT ON ${view}`) };
   return {
     profiles: {
@@ -55,12 +59,16 @@ function usersConfig({ owner, readers, readable }: EngineSettings): object {
     quotas: { default: {} },
     users: {
       default: { password: '', profile: 'startup', networks: LOOPBACK },
-      [owner.username]: { ...credentials(owner), profile: 'default', access_management: 1 },
+      [owner.username]: { ...credentials(owner), networks: thisMachine, profile: 'default', access_management: 1 },
       ...Object.fromEntries(
         readers.map((login) => [login.username, { ...credentials(login), profile: 'reader', grants }]),
       ),
     },
   };
+}
+
+function ownAddresses(): string[] {
+  return Object.values(networkInterfaces()).flatMap((addresses = []) => addresses.map(({ address }) => address));
 }
 
 function credentials({ password }: Login): object {

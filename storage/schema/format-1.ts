@@ -204,4 +204,19 @@ const logins: Table = {
 ORDER BY (login, tenant)`,
 };
 
-export const FORMAT_1_TABLES = [records, links, metricPoints, runRows, runDrift, logins];
+const accessKeys: Table = {
+  name: 'access_keys',
+  columns: `
+  hash String,
+  id String,
+  name String,
+  tenant String,
+  rights Array(String),
+  created_at String,
+  revoked UInt8`,
+  engine: 'ReplacingMergeTree(revoked)',
+  keys: `
+ORDER BY hash`,
+};
+
+export const FORMAT_1_TABLES = [records, links, metricPoints, runRows, runDrift, logins, accessKeys];

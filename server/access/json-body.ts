@@ -1,0 +1,11 @@
+import type { Context } from 'hono';
+import type { z } from 'zod';
+import { parseJson } from '../../model/attributes.js';
+import { Refusal } from '../../model/errors.js';
+
+export async function jsonBody<T>(context: Context, schema: z.ZodType<T>): Promise<T> {
+  const result = schema.safeParse(parseJson(await context.req.text()));
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues;
+  throw new Refusal('bad-request', `The ${path.join('.') || 'body'} is not valid: ${message}.`);
+}
