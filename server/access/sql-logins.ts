@@ -75,9 +75,9 @@ export class SqlLogins {
   client(tenant: string): Database {
     const login = this.byTenant.get(tenant);
     if (!login) return NO_LOGIN;
-    if (!this.clients.has(login.username))
-      this.clients.set(login.username, new Database({ ...this.storage.database.connection, ...login }));
-    return this.clients.get(login.username);
+    const client = this.clients.get(login.username) ?? new Database({ ...this.storage.database.connection, ...login });
+    this.clients.set(login.username, client);
+    return client;
   }
 
   async close(): Promise<void> {
