@@ -7,7 +7,7 @@ import { mebibytes } from '../../model/limits.js';
 import { checkSegmentFormat, SEGMENT_HEADER, type Segment } from './segment.js';
 
 /** A segment becomes one insert, so these two trade the size of inserts against how soon a record can be queried. */
-const SEGMENT_BYTES = mebibytes(48);
+export const SEGMENT_BYTES = mebibytes(48);
 const SEGMENT_AGE_MS = 1000;
 const SEGMENT_NAME = /^\d{12}\.spool$/;
 

@@ -1,0 +1,48 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { Database } from '../../storage/database.js';
+import { OWNER_LOGIN } from '../../storage/schema/script.js';
+import { countOf, freePort, LOOPBACK, scratchFolder, startServer, stopServer, type Target } from './target.js';
+
+export const CLI = createRequire(import.meta.url).resolve('#dist/cli/main.js');
+
+export interface SpanwakeTarget extends Target {
+  database: Database;
+  folder: string;
+  /** Stops it, and keeps its folder. */
+  pause(): Promise<void>;
+}
+
+/** `spanwake serve` with its defaults, but for drift scoring, which is timed apart. */
+export async function startSpanwake(folder = scratchFolder()): Promise<SpanwakeTarget> {
+  const [httpPort, grpcPort, sqlPort] = [await freePort(), await freePort(), await freePort()];
+  const args = [CLI, 'serve', '--data', folder, '--http-port', httpPort, '--grpc-port', grpcPort, '--sql-port', sqlPort];
+  const nodeOptions = process.env.BENCH_NODE_OPTIONS?.split(' ') ?? [];
+  const child = await startServer(process.execPath, [...nodeOptions, ...args.map(String)], httpPort, { SPANWAKE_DRIFT: 'false' });
+  const password = readFileSync(join(folder, 'engine-password'), 'utf8').trim();
+  const database = new Database({ url: `http://${LOOPBACK}:${sqlPort}`, username: OWNER_LOGIN, password, database: 'spanwake' });
+  const http = `http://${LOOPBACK}:${httpPort}`;
+  const pause = async (): Promise<void> => {
+    await database.close();
+    await stopServer(child);
+  };
+  return {
+    http,
+    grpc: `http://${LOOPBACK}:${grpcPort}`,
+    collectorPid: child.pid,
+    enginePid: parseInt(readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, 'utf8'), 10),
+    database,
+    folder,
+    async settle() {
+      const response = await fetch(`${http}/api/flush`, { method: 'POST' });
+      if (!response.ok) throw new Error(await response.text());
+    },
+    storedSpans: () => countOf(database, 'spans'),
+    pause,
+    async stop() {
+      await pause();
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
