@@ -18,10 +18,19 @@ async function serve(flags: Record<string, unknown>): Promise<void> {
   );
   const signalled = new Promise<string>((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   const collector = await Collector.start(configuration, log);
-  console.log(await welcome(collector));
+  const samples = configuration.settings.demo ? await startDemo(collector) : '';
+  console.log(samples + (await welcome(collector)));
 
   log.info({ signal: await signalled }, 'stopping');
   await collector.stop();
+}
+
+async function startDemo({ ingest }: Collector): Promise<string> {
+  const { sendSamples } = await import('../../server/demo/send.js');
+  return `Demo: sent ${await sendSamples(ingest)} sample runs, made up to fill the last three days.
+Their services are named sample-…, and they show only while --demo is on.
+
+`;
 }
 
 async function welcome(collector: Collector): Promise<string> {

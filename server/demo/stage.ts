@@ -17,6 +17,8 @@ export interface SampleSpan {
 export type Scene = (stage: Stage) => void;
 
 const RELEASE_MS = 36 * HOUR_MS;
+/** On every span, so that a run has its names before its root arrives. */
+const INHERITED = ['gen_ai.workflow.name', 'gen_ai.agent.name', 'gen_ai.conversation.id'];
 
 /** Records the spans of one scene: a run, or a session of several. Time moves only as the scene spends it. */
 export class Stage {
@@ -47,6 +49,7 @@ export class Stage {
     const traceId = parent?.traceId ?? this.random.hex(32);
     const spanId = this.random.hex(16);
     const span = { traceId, spanId, parentSpanId: parent?.spanId, name, startMs: this.nowMs, endMs: 0, attributes };
+    for (const key of INHERITED) attributes[key] ??= parent?.attributes[key];
     this.spans.push(span);
     this.open.push(span);
     this.spend(3);
