@@ -4,5 +4,10 @@ const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Users' text with nothing in it that a terminal would act on. */
 export function harmless(text: string): string {
-  return text.replace(CONTROLS, '\ufffd');
+  return text.replaceAll('\r\n', '\n').replace(CONTROLS, '\ufffd');
+}
+
+/** The same, on one line. */
+export function oneLine(text: string): string {
+  return harmless(text).replace(/\s+/g, ' ').trim();
 }

@@ -9,7 +9,9 @@ import type { Collector } from '../collector.js';
 import type { Api, ApiEnv } from './context.js';
 import { dashboardRoutes } from './dashboards.js';
 import { operationRoutes } from './operation.js';
+import { listRoutes, runRoutes } from './runs.js';
 import { sqlRoutes } from './sql.js';
+import { tailRoutes } from './tail.js';
 
 /** Everything on the HTTP port but OTLP. */
 export function createApp(collector: Collector): Api {
@@ -19,6 +21,9 @@ export function createApp(collector: Collector): Api {
   operationRoutes(app, collector);
   keyRoutes(app, collector.access.keys);
   sqlRoutes(app);
+  listRoutes(app);
+  runRoutes(app);
+  tailRoutes(app, collector);
   dashboardRoutes(app);
 
   app.notFound((context) =>

@@ -1,0 +1,86 @@
+import type { RawRecord, StepDetail } from '../../model/api/run-detail.js';
+import { attributeValues } from '../../model/attributes.js';
+import type { Content } from '../../model/content.js';
+import { Refusal } from '../../model/errors.js';
+import { FACT_NAMES, type Facts } from '../../model/facts.js';
+import { toMs, type TraceRecord } from '../../model/record.js';
+import type { RunTree, Step } from '../../model/step.js';
+import type { LoadedRun } from '../load-run.js';
+import type { Reader } from '../reader.js';
+import { openRun } from '../resolve-run.js';
+import { groupBy, usageByStep } from './usage-shares.js';
+
+/** One step of a run, by its span id or a unique prefix of it. */
+export async function readStep(reader: Reader, run: string, spanId: string, tenant?: string): Promise<StepDetail> {
+  const loaded = await openRun(reader, run, tenant, (tree) => [findStep(tree, spanId)]);
+  return stepDetails(loaded, [findStep(loaded.run.tree, spanId)])[0];
+}
+
+function findStep({ steps, runId }: RunTree, given: string): Step {
+  const prefix = given.toLowerCase();
+  const isNamed = ({ spanId }: Step): boolean => spanId.startsWith(prefix);
+  const found = steps.filter((step) => isNamed(step) || step.merged?.some(isNamed));
+  if (found.length === 0) throw new Refusal('not-found', `The run ${runId} has no span "${given}".`);
+  if (found.every((step) => step.spanId === found[0].spanId)) return found[0];
+  const some = found.slice(0, 8).map((step) => `  ${step.spanId}  ${step.name}`);
+  throw new Refusal('bad-request', `"${given}" is ambiguous. Give more of the span id:\n${some.join('\n')}`);
+}
+
+/** The run must have been loaded with these steps' text. */
+export function stepDetails({ tenant, run, recordsOf, contentOf }: LoadedRun, steps: Step[]): StepDetail[] {
+  const usageOf = usageByStep(run);
+  const decisionsOf = groupBy(run.decisions, ({ step }) => step);
+  return steps.map((step) => ({
+    tenant,
+    runId: run.runId,
+    step: step.index,
+    traceId: step.traceId,
+    spanId: step.spanId,
+    parentSpanId: step.parent?.spanId,
+    name: step.name,
+    startMs: step.startMs,
+    durationMs: step.durationMs,
+    status: step.status,
+    statusMessage: step.statusMessage || undefined,
+    facts: Object.fromEntries(FACT_NAMES.map((name) => [name, step[name]])) as unknown as Facts,
+    usage: usageOf.get(step),
+    decisions: (decisionsOf.get(step) ?? []).map((decision) => ({ ...decision, step: undefined })),
+    content: plainContent(contentOf(step)),
+    records: recordsOf(step).map(rawRecord),
+  }));
+}
+
+/** A `Content` reads its parts through getters, which JSON does not see. */
+function plainContent(content: Content): Content {
+  const { goal, answer, system, template, tools, inputMessages, outputMessages } = content;
+  const { result, documents, matched, rewritten } = content;
+  return {
+    ...{ goal, answer, system, template, tools, inputMessages, outputMessages },
+    ...{ arguments: content.arguments, result, documents, matched, rewritten },
+  };
+}
+
+function rawRecord(record: TraceRecord): RawRecord {
+  const { signal, traceId, spanId, name, emitter, events, links = [] } = record;
+  return {
+    signal,
+    traceId,
+    spanId,
+    name,
+    timeMs: toMs(record.startNs),
+    scope: [emitter.scopeName, emitter.scopeVersion].filter(Boolean).join(' '),
+    resource: attributeValues(emitter.resource),
+    attributes: attributeValues(record.attributes),
+    body: record.body?.value(),
+    events: events.map((event) => ({
+      name: event.name,
+      timeMs: toMs(event.timeNs),
+      attributes: attributeValues(event.attributes),
+    })),
+    links: links.map((link) => ({
+      traceId: link.traceId,
+      spanId: link.spanId,
+      attributes: attributeValues(link.attributes),
+    })),
+  };
+}

@@ -1,0 +1,132 @@
+import { LRUCache } from 'lru-cache';
+import type { RunFilters } from '../model/api/filters.js';
+import type { RunRef } from '../model/api/runs.js';
+import type { TailEvent } from '../model/api/tail.js';
+import { Refusal } from '../model/errors.js';
+import { hasUsage } from '../model/facts.js';
+import type { Step } from '../model/step.js';
+import { sumUsage } from '../model/usage.js';
+import { hexSet } from '../storage/database.js';
+import { readStep, STEP_SELECT } from '../storage/rows/record-reader.js';
+import { RowReader } from '../storage/rows/row-reader.js';
+import { findTraceGroups } from '../storage/trace-groups.js';
+import { Conditions } from './conditions.js';
+import type { Reader } from './reader.js';
+
+/** The filters that a record answers by itself. The rest need its whole run, which has not arrived yet. */
+export type TailFilters = Pick<RunFilters, 'tenant' | 'service' | 'environment' | 'agent'> & { run?: RunRef };
+
+const EVENTS_IN_BATCH = 20_000;
+/** Stands after every record of a request. */
+const LAST_ORDINAL = 99_999_999;
+
+/** A place in one collector's arrivals, which moves on as it is read. */
+export class Tail {
+  private readonly reader: Reader;
+  private readonly collector: number;
+  private readonly filters: TailFilters;
+  /** A sender that misses its acknowledgement sends the same spans again, soon after. */
+  private readonly recent = new LRUCache<string, number>({ max: EVENTS_IN_BATCH });
+  private arrival = 0;
+  private ordinal = LAST_ORDINAL;
+
+  /** `since` is an event's id, 0 for the very start, or an arrival to start after. */
+  constructor(reader: Reader, collector: number, filters: TailFilters, since: string | number) {
+    this.reader = reader;
+    this.collector = collector;
+    this.filters = filters;
+    if (typeof since === 'number') this.arrival = since;
+    else if (since !== '0') this.resume(since);
+  }
+
+  /** Resuming from this gives all that has not been read. */
+  get id(): string {
+    const digits = (value: number, length: number): string => String(value).padStart(length, '0');
+    return `${digits(this.arrival, 16)}-${digits(this.ordinal, 8)}-${this.collector.toString(16)}`;
+  }
+
+  /** Batches of the events up to an arrival, through which everything must be stored. */
+  async *readThrough(through: number): AsyncGenerator<TailEvent[]> {
+    while (this.arrival < through || (this.arrival === through && this.ordinal < LAST_ORDINAL)) {
+      const { events, full } = await this.readBatch(through);
+      if (!full) [this.arrival, this.ordinal] = [through, LAST_ORDINAL];
+      if (events.length > 0) yield events;
+    }
+  }
+
+  private resume(id: string): void {
+    const [, arrival, ordinal, collector] = /^(\d{16})-(\d{8})-([0-9a-f]{1,8})$/.exec(id) ?? [];
+    if (!collector) throw new Refusal('bad-request', `"${id}" is not an event id. Give an event's id, or 0 to replay.`);
+    if (parseInt(collector, 16) !== this.collector)
+      throw new Refusal('bad-request', `The id ${id} is another collector's. Ask that one, or give 0 to replay.`);
+    [this.arrival, this.ordinal] = [Number(arrival), Number(ordinal)];
+  }
+
+  private async readBatch(through: number): Promise<{ events: TailEvent[]; full: boolean }> {
+    const where = await this.conditions(through);
+    const query = `
+      SELECT arrival, ordinal, tenant, ${STEP_SELECT}
+      FROM records
+      WHERE ${where.sql}
+      ORDER BY arrival, ordinal
+      LIMIT ${EVENTS_IN_BATCH}`;
+    const row = new RowReader(await this.reader.database.rowBinary(query, where.params));
+    const events: TailEvent[] = [];
+    let count = 0;
+    for (; !row.done; count++) {
+      [this.arrival, this.ordinal] = [row.whole64(), row.fixed32()];
+      const tenant = row.text();
+      const step = readStep(row);
+      const key = step.traceId + step.spanId + tenant;
+      if (this.recent.get(key) === step.revision) continue;
+      this.recent.set(key, step.revision);
+      events.push(eventOf(this.id, tenant, step, this.filters.run?.runId));
+    }
+    return { events, full: count === EVENTS_IN_BATCH };
+  }
+
+  private async conditions(through: number): Promise<Conditions> {
+    const { run, tenant, service, environment, agent } = this.filters;
+    const where = new Conditions(this.reader, run?.tenant ?? tenant);
+    const from = where.param(this.arrival, 'UInt64');
+    where
+      .add(`collector = ${where.param(this.collector, 'UInt32')}`)
+      .add(`arrival BETWEEN ${from} AND ${where.param(through, 'UInt64')}`)
+      .add(`arrival > ${from} OR ordinal > ${where.param(this.ordinal, 'UInt32')}`)
+      .equal('service', service)
+      .equal('environment', environment)
+      .equal('agent', agent);
+    if (!run) return where;
+    // Asked each time, because a run can gain traces.
+    const traceIds = /^[0-9a-f]{32}$/.test(run.runId) ? [run.runId] : [];
+    const groups = await findTraceGroups(this.reader.database, run.tenant, { traceIds, runIds: [run.runId] });
+    return where.add(`trace_id IN ${hexSet(groups.flatMap((group) => group.traceIds))}`);
+  }
+}
+
+function eventOf(id: string, tenant: string, step: Step, followed?: string): TailEvent {
+  return {
+    id,
+    tenant,
+    service: step.service,
+    environment: step.environment || undefined,
+    signal: step.signal === 'log' ? 'log' : 'span',
+    traceId: step.traceId || undefined,
+    spanId: step.spanId,
+    parentSpanId: step.parentSpanId || undefined,
+    runId: step.runId ?? followed,
+    timeMs: step.startMs,
+    durationMs: step.durationMs,
+    kind: step.kind,
+    name: step.name,
+    agent: step.agent,
+    model: step.model,
+    tool: step.tool,
+    status: step.status,
+    statusMessage: step.statusMessage || undefined,
+    outcome: step.outcome,
+    usage: hasUsage(step) ? sumUsage([{ usage: step }]) : undefined,
+    decisions: step.decisions,
+    incidents: step.incidents,
+  };
+}
