@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const ON_REQUEST = ['browser', 'faults', 'interop'];
+const SETUP = { interop: 'test/interop/python.ts' };
 const timeouts = { testTimeout: 120_000, hookTimeout: 180_000 };
 
 export default defineConfig({
@@ -15,7 +16,9 @@ export default defineConfig({
           ...timeouts,
         },
       },
-      ...ON_REQUEST.map((name) => ({ test: { name, include: [`test/${name}/**/*.test.ts`], ...timeouts } })),
+      ...ON_REQUEST.map((name) => ({
+        test: { name, include: [`test/${name}/**/*.test.ts`], globalSetup: SETUP[name], ...timeouts },
+      })),
     ],
   },
 });

@@ -52,6 +52,7 @@ async function importPaths(paths: string[], options: Options): Promise<void> {
   } finally {
     bar?.stop();
     const { reports } = importer;
+    for (const { skipped } of reports) skipped.sort((a, b) => Number(a.at) - Number(b.at) || 0);
     if (options.json) printJson(reports);
     else for (const report of reports) console.log(harmless(describe(report)));
     if (reports.some((report) => report.failed)) process.exitCode = 1;

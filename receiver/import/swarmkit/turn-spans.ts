@@ -60,7 +60,19 @@ export function turnSpans(turns: Turns, run: RunRecords, rootId: string): Import
     };
     return [span, ...below(turn)];
   });
-  return [...spans, ...below({ ...turns.loose, spanId: rootId })];
+  const all = [...spans, ...below({ ...turns.loose, spanId: rootId })];
+  if (run.job?.usage_cost_usd) all.forEach(priceByModel);
+  return all;
+}
+
+/**
+ * `llama-server` is also how SwarmKit reaches a gateway. Where SwarmKit put a price on the job, its calls are priced by
+ * their model's name, as on the wire, and not taken for the user's own hardware.
+ */
+function priceByModel(span: ImportedSpan): void {
+  if (span.fields.provider !== 'llama-server') return;
+  span.attributes = { ...span.attributes, 'swarmkit.model.endpoint_provider': span.fields.provider };
+  span.fields.provider = undefined;
 }
 
 /** Gates run after a turn is logged as complete, and a turn that runs a batch of tasks is never logged so. */

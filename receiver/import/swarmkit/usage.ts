@@ -19,29 +19,33 @@ export function placeUsage(trace: TraceFile | undefined, turns: Turn[]): Map<Tur
   const placed = new Map<Turn | Prompt, NativeFields>();
   if (!trace) return placed;
   const loops = new Map<string, { turn: Turn; calls: Prompt[] }>();
-  let uncounted = trace.llm_calls;
   for (const turn of turns) {
     for (const prompt of turn.prompts) placed.set(prompt, { callCount: 0 });
     if (!turn.step) continue;
     const [first, ...later] = ownCalls(turn);
     placed.set(first ?? turn, { ...usageOf(turn.step), usageScope: 'own' });
     const calls = later.filter((prompt) => prompt.messages.some(({ text }) => text.includes('<tool_result>')));
-    for (const prompt of calls) if (uncounted-- > 0) placed.delete(prompt);
-    const loop = loops.get(turn.agent);
-    const looped = calls.length > 0 || turn.step.tool_calls.length > 0;
-    loops.set(turn.agent, { turn: looped || !loop ? turn : loop.turn, calls: [...(loop?.calls ?? []), ...calls] });
+    const loop = loops.get(turn.agent) ?? { turn, calls: [] };
+    if (turn.step.tool_calls.length > 0) loop.turn = turn;
+    for (const call of calls) loop.calls.push(call);
+    loops.set(turn.agent, loop);
   }
-  for (const [agent, { turn, calls }] of loops) {
-    const rest = loopUsage(trace, agent, calls.at(-1)?.row.model ?? turn.step?.model);
-    if (!rest) continue;
-    const carrier = calls.at(-1);
-    if (carrier) {
-      for (const call of calls) placed.set(call, { callCount: 0 });
-      placed.set(carrier, { ...rest, usageScope: 'own', callCount: calls.length });
-    } else {
-      const own = placed.get(turn);
-      placed.set(turn, { ...(own ? sum(own as Usage, rest) : rest), usageScope: 'own', callCount: own ? 1 : 0 });
-    }
+
+  const looped = [...loops].flatMap(([agent, { turn, calls }]) => {
+    const usage = loopUsage(trace, agent, calls.at(-1)?.row.model ?? turn.step?.model);
+    return usage ? [{ carrier: calls.at(-1) ?? turn, usage, seen: calls.length }] : [];
+  });
+  // The number of these calls is stated only for the whole run.
+  let left = trace.llm_calls;
+  for (const [index, { carrier, usage, seen }] of looped.entries()) {
+    const count = index === looped.length - 1 ? left : Math.min(left, seen || 1);
+    left -= count;
+    const first = seen === 0 ? (placed.get(carrier) as Usage | undefined) : undefined;
+    placed.set(carrier, {
+      ...(first ? sum(first, usage) : usage),
+      usageScope: 'own',
+      callCount: count + (first ? 1 : 0),
+    });
   }
   return placed;
 }
