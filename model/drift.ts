@@ -40,3 +40,75 @@ export interface DriftScore {
   /** Given for a score above the aggressive threshold. */
   evidence?: DriftEvidence;
 }
+
+export const DRIFT_ACTIONS = ['log', 'warn', 'nudge'] as const;
+export type DriftAction = (typeof DRIFT_ACTIONS)[number];
+
+/** A score held against a threshold. Without text to score, both numbers are null. */
+export interface DriftVerdict {
+  distance: number | null;
+  score: number | null;
+  drifted: boolean;
+  threshold: number;
+  state: 'scored' | 'no_text';
+  evidence?: DriftEvidence;
+  /** With the action `nudge`, on a breach: a message that refocuses the agent on its goal. */
+  nudge?: string;
+}
+
+/** What `POST /api/drift` returns, and `spanwake drift score` prints. */
+export interface DriftReply extends DriftVerdict {
+  model: string;
+  scorerVersion: number;
+}
+
+/** The body of a webhook. `id` is the same in every attempt. */
+export interface DriftEvent {
+  type: 'drift.breach';
+  id: string;
+  time: string;
+  tenant: string;
+  service: string;
+  topology: string;
+  runId: string;
+  spanId: string;
+  agent: string;
+  score: number;
+  threshold: number;
+  distance: number | null;
+  action: DriftAction;
+  evidenceSpanId?: string;
+  url: string;
+  nudge?: string;
+}
+
+export interface DriftStatus {
+  enabled: boolean;
+  model: string;
+  /** Runs that wait for a score, and how long the oldest of them has waited. */
+  pending: number;
+  lagMs: number;
+  /** By this process. */
+  scored: number;
+}
+
+export interface DriftCalibration {
+  level: 'run' | 'turn';
+  scored: number;
+  histogram: { upTo: number; count: number }[];
+  thresholds: {
+    name: string;
+    threshold: number;
+    flagged: number;
+    expectedShare: number;
+    /** The threshold that would flag the expected share of these scores. Null when they are too few to tell. */
+    thresholdForShare: number | null;
+  }[];
+}
+
+export interface RescoreProgress {
+  rescored: number;
+  left: number;
+  /** Send it back to get on with the next page. */
+  after?: [startUs: string, tenant: string, runId: string];
+}
