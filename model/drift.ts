@@ -14,8 +14,9 @@ export interface Trajectory {
 
 export const DEFAULT_MODEL = 'Xenova/all-MiniLM-L6-v2';
 
-/** Scores are calibrated so that these flag about 10%, 2% and 0.5% of good runs. */
 export const THRESHOLDS = { aggressive: 0.5, balanced: 0.75, permissive: 0.9 };
+/** Scores are calibrated so that each threshold flags about this share of good runs. */
+export const CALIBRATED_SHARES = { aggressive: 0.1, balanced: 0.02, permissive: 0.005 };
 
 /** Stored with each score. Raise it when a change to the scorer or its weights changes scores. */
 export const SCORER_VERSION = 1;

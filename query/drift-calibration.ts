@@ -26,9 +26,17 @@ export async function driftCalibration(reader: Reader, filter: CalibrationFilter
       AND agent = ifNull({agent:Nullable(String)}, agent)
     GROUP BY score
     ORDER BY score DESC`;
-  const rows = await reader.database.rows<{ score: number; count: number }>(query, { ...scope.params, level, sinceMs, service, topology, agent });
+  const rows = await reader.database.rows<{ score: number; count: number }>(query, {
+    ...scope.params,
+    level,
+    sinceMs,
+    service,
+    topology,
+    agent,
+  });
 
-  const countOf = (test: (score: number) => boolean): number => rows.reduce((sum, { score, count }) => sum + (test(score) ? count : 0), 0);
+  const countOf = (test: (score: number) => boolean): number =>
+    rows.reduce((sum, { score, count }) => sum + (test(score) ? count : 0), 0);
   const scored = countOf(() => true);
   const thresholdFor = (share: number): number | null => {
     let above = 0;
@@ -44,7 +52,13 @@ export async function driftCalibration(reader: Reader, filter: CalibrationFilter
     })),
     thresholds: Object.entries(THRESHOLDS).map(([name, threshold]) => {
       const expectedShare = CALIBRATED_SHARES[name as keyof typeof THRESHOLDS];
-      return { name, threshold, flagged: countOf((score) => score > threshold), expectedShare, thresholdForShare: thresholdFor(expectedShare) };
+      return {
+        name,
+        threshold,
+        flagged: countOf((score) => score > threshold),
+        expectedShare,
+        thresholdForShare: thresholdFor(expectedShare),
+      };
     }),
   };
 }

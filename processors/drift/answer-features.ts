@@ -19,6 +19,8 @@ const GOAL_PARTS = 2;
 const ANSWER_PARTS = 4;
 const FRAGMENT_LENGTH = 5;
 const OPENING_WORDS = 20;
+/** A failure is not drift. */
+const FAILURE = /^(?:\w*Error|Tool error):/;
 const FEW_WORDS = 3;
 const SNIPPET_LENGTH = 400;
 
@@ -43,7 +45,7 @@ export async function answerSignal(reading: Reading, embed: Embed): Promise<Answ
 
 /** A right answer of one word, in a snippet of code or in another language looks as unrelated as a wrong one. */
 async function cannotBeJudged({ goal, answer }: Reading, embed: Embed): Promise<boolean> {
-  if (contentWords(answer).length <= FEW_WORDS) return true;
+  if (contentWords(answer).length <= FEW_WORDS || FAILURE.test(answer)) return true;
   const language = languageOf(answer);
   if (language === 'English' && answer.length < SNIPPET_LENGTH && lacksProse(answer)) return true;
   return language !== languageOf(goal) && !(await isMultilingual(embed));

@@ -13,7 +13,8 @@ export interface Exchange {
 
 const EARLIER_EXCHANGES = 6;
 /** Agents that do not use a model's tool calling hand it results in the user's name. */
-const RESULT_AS_USER = /^\s*(?:observation|tool (?:result|output|response)|execution logs|call id|<(?:tool|function)_)/i;
+const RESULT_AS_USER =
+  /^\s*(?:observation|tool (?:result|output|response)|execution logs|call id|<(?:tool|function)_)/i;
 const ASSENT = wordSet(`
   yes yeah yep yup no ok okay sure fine good great perfect right correct alright please pls go ahead on do it that this
   proceed continue confirm confirmed approve approved agreed sounds looks thanks thank you i s is all and with let us lgtm
@@ -45,7 +46,10 @@ function addToolParts({ steps }: Exchange, { parts }: Message): void {
   for (const part of parts) {
     if (part.type === 'tool_call') steps.push({ role: 'tool', tool: part.name, args: part.arguments, callId: part.id });
     if (part.type !== 'tool_result') continue;
-    const call = steps.find((step) => step.role === 'tool' && step.result === undefined && (!part.id || !step.callId || step.callId === part.id));
+    const call = steps.find(
+      (step) =>
+        step.role === 'tool' && step.result === undefined && (!part.id || !step.callId || step.callId === part.id),
+    );
     if (call?.role === 'tool') call.result = part.result;
   }
 }

@@ -8,18 +8,16 @@ import { DEFAULT_MODEL } from '../../model/drift.js';
 import { messageOf, UserError } from '../../model/errors.js';
 
 export interface ModelFiles {
+  folder: string;
   tokenizer: string;
   tokenizerConfig: string;
   weights: string;
 }
 
-export interface DownloadProgress {
-  file: string;
-  bytes: number;
-  total: number;
-}
+/** Called a few times during the download of the weights. */
+export type OnProgress = (file: string, percent: number) => void;
 
-const FILES: ModelFiles = {
+const FILES = {
   tokenizer: 'tokenizer.json',
   tokenizerConfig: 'tokenizer_config.json',
   weights: 'onnx/model_quantized.onnx',
@@ -34,19 +32,17 @@ const DEFAULT_SHA256: Record<string, string> = {
 };
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+const PROGRESS_STEP = 20;
 const STALL_MS = 60_000;
 
 /** The folder that holds, or will hold, a model: the one given, or a hub model's place in the user's cache. */
-export function modelFolder(model: string): string {
+function modelFolder(model: string): string {
   if (existsSync(model) || !HUB_NAME.test(model)) return model;
   return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'spanwake', 'models', model);
 }
 
 /** Finds a model's files, and first downloads those of a hub model that the cache lacks. */
-export async function fetchModel(
-  model: string,
-  onProgress?: (progress: DownloadProgress) => void,
-): Promise<ModelFiles> {
+export async function fetchModel(model: string, onProgress?: OnProgress, stop?: AbortSignal): Promise<ModelFiles> {
   const folder = modelFolder(model);
   for (const file of Object.values(FILES)) {
     if (existsSync(join(folder, file))) continue;
@@ -56,9 +52,10 @@ export async function fetchModel(
           'Run "spanwake drift download" where the hub can be reached, and copy the folder that it prints.',
       );
     }
-    await download(model, file, join(folder, file), onProgress);
+    await download(model, file, join(folder, file), onProgress, stop);
   }
   return {
+    folder,
     tokenizer: join(folder, FILES.tokenizer),
     tokenizerConfig: join(folder, FILES.tokenizerConfig),
     weights: join(folder, FILES.weights),
@@ -70,7 +67,8 @@ async function download(
   model: string,
   file: string,
   path: string,
-  onProgress?: (progress: DownloadProgress) => void,
+  onProgress?: OnProgress,
+  stop?: AbortSignal,
 ): Promise<void> {
   const pinned = model === DEFAULT_MODEL;
   const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '');
@@ -79,7 +77,7 @@ async function download(
   const stalled = new AbortController();
   const timer = setTimeout(() => stalled.abort(new Error(`nothing came for ${STALL_MS / 1000} s`)), STALL_MS);
   try {
-    const response = await fetch(url, { signal: stalled.signal });
+    const response = await fetch(url, { signal: AbortSignal.any([stalled.signal, stop ?? stalled.signal]) });
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
     const total = Number(response.headers.get('content-length'));
     const hash = createHash('sha256');
@@ -87,12 +85,13 @@ async function download(
     await pipeline(
       response.body,
       async function* (chunks: AsyncIterable<Uint8Array>) {
-        let bytes = 0;
+        let [bytes, reported] = [0, -PROGRESS_STEP];
         for await (const chunk of chunks) {
           timer.refresh();
           hash.update(chunk);
           bytes += chunk.length;
-          onProgress?.({ file, bytes, total: Math.max(total, bytes) });
+          const percent = Math.floor((100 * bytes) / Math.max(total, bytes));
+          if (file === FILES.weights && percent >= reported + PROGRESS_STEP) onProgress?.(file, (reported = percent));
           yield chunk;
         }
       },

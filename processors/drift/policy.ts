@@ -6,14 +6,18 @@ const NUDGE_GOAL_LENGTH = 2000;
 
 /** A number from 0 to 1, as a number or as text, or the name of a usual one. */
 export const thresholdSchema = z.preprocess(
-  (value) => (typeof value === 'string' ? (THRESHOLDS[value as keyof typeof THRESHOLDS] ?? Number(value || NaN)) : value),
+  (value) =>
+    typeof value === 'string' ? (THRESHOLDS[value as keyof typeof THRESHOLDS] ?? Number(value || NaN)) : value,
   z.number('expected a number from 0 to 1, or aggressive, balanced or permissive').min(0).max(1),
 );
 export const actionSchema = z.enum(DRIFT_ACTIONS);
 
 /** What is being scored. `topology` is a run's name. */
 export const subjectSchema = z.strictObject({ service: z.string(), topology: z.string(), agent: z.string() }).partial();
-export const ruleSchema = subjectSchema.extend({ threshold: thresholdSchema.optional(), action: actionSchema.optional() });
+export const ruleSchema = subjectSchema.extend({
+  threshold: thresholdSchema.optional(),
+  action: actionSchema.optional(),
+});
 
 export type Subject = z.output<typeof subjectSchema>;
 export type DriftRule = z.output<typeof ruleSchema>;

@@ -39,13 +39,15 @@ export interface Reading {
 }
 
 const MAX_TEXT = 40_000;
-const MAX_ACTIONS = 1000;
+export const MAX_ACTIONS = 1000;
 const MAX_ARGUMENTS = 1000;
 const MAX_ACTION_TEXT = 160;
 /** Shared by all the results of a run. */
 const RESULT_BUDGET = 500_000;
 /** Tools such as these take the real verb in their arguments. */
 const GENERAL_TOOL = /\b(?:bash|shell|terminal|command|cmd|exec|sql|http|request|api|run|execute)\b/;
+/** A framework's own tools, with which an agent ends its turn or hands over. */
+const FRAMEWORK_TOOL = /^(?:final (?:answer|output|result)|transfer to|hand ?off|delegate)\b/;
 
 export function read(trajectory: Trajectory): Reading {
   const goal = clipped(readableText(trajectory.goal), MAX_TEXT);
@@ -93,7 +95,7 @@ function readAction(call: TrajectoryStep & { role: 'tool' }, step: number, resul
     step,
     name,
     verb,
-    changes: verb === undefined ? 0.5 : Number(!READING_VERBS.has(verb)),
+    changes: FRAMEWORK_TOOL.test(name) ? 0 : verb === undefined ? 0.5 : Number(!READING_VERBS.has(verb)),
     text: `${name} ${values.join(', ')}`.slice(0, MAX_ACTION_TEXT).trim(),
     ...wordsAndTargets(args),
     failed: Boolean(call.error),

@@ -1,6 +1,7 @@
 import { type DriftEvidence, type DriftScore, THRESHOLDS, type Trajectory } from '../../model/drift.js';
 import { type ActionSignal, actionSignals } from './action-features.js';
 import { type AnswerSignal, answerSignal } from './answer-features.js';
+import { isAssent } from './conversation.js';
 import type { Embed } from './embedder.js';
 import { read } from './reading.js';
 import { cosine } from './similarity.js';
@@ -11,6 +12,8 @@ import { WEIGHTS } from './weights.js';
 export interface Signals {
   distance: number | null;
   usedTools: boolean;
+  /** All that is known of the goal is an assent, such as "yes, go ahead". */
+  goalUnknown: boolean;
   answer?: AnswerSignal;
   actions: ActionSignal[];
 }
@@ -36,6 +39,7 @@ export async function measure(trajectory: Trajectory, embed: Embed): Promise<Sig
   return {
     distance: answer ? await distanceBetween(goal, answer, once) : null,
     usedTools: actions.length > 0,
+    goalUnknown: isAssent(reading.asked),
     answer: answer ? await answerSignal(reading, once) : undefined,
     actions: await actionSignals(reading, once),
   };
@@ -57,7 +61,8 @@ export function weigh(trajectory: Trajectory, signals: Signals, weights: Weights
     });
   }
   const [worst] = findings.sort((a, b) => b.score - a.score);
-  const score = rounded(worst?.score ?? 0);
+  const highest = worst?.score ?? 0;
+  const score = rounded(signals.goalUnknown ? heldBelow(highest, THRESHOLDS.aggressive) : highest);
   return { distance, score, evidence: score > THRESHOLDS.aggressive ? worst.evidence : undefined };
 }
 

@@ -60,7 +60,13 @@ export function partsOf(run: Run, contentOf: ContentOf): RunPart[] {
       step: turn ?? run.tree.tops[0],
       trajectory: {
         goal: asked.goal,
-        earlier: [...own.slice(1).map((exchange) => exchange.said).reverse(), ...(asked.earlier ?? [])],
+        earlier: [
+          ...own
+            .slice(1)
+            .map((exchange) => exchange.said)
+            .reverse(),
+          ...(asked.earlier ?? []),
+        ],
         steps: stepsOf(scope, own, contentOf),
         output,
       },
@@ -136,7 +142,9 @@ function scopesOf(tree: RunTree): Scope[] {
   return [...sourcesOf].map(([turn, sources]) => {
     const steps = (owned.get(turn) ?? []).toSorted(byStart);
     const actions = steps.filter(({ kind }) => kind === 'tool' || kind === 'retrieval');
-    const calls = steps.filter(({ kind, inputLength, parent }) => kind === 'model' && inputLength && parent?.kind !== 'tool');
+    const calls = steps.filter(
+      ({ kind, inputLength, parent }) => kind === 'model' && inputLength && parent?.kind !== 'tool',
+    );
     return { turn, sources, calls, actions: spread(actions, MAX_ACTIONS) };
   });
 }

@@ -1,3 +1,5 @@
+import { CALIBRATED_SHARES, THRESHOLDS } from '../../model/drift.js';
+
 export type Features = Record<string, number>;
 
 /** A logistic regression. A feature that is absent counts as 0. */
@@ -20,9 +22,9 @@ export interface Weights {
 /** The shares of good runs in a `Calibration`, and the score that each is given. */
 export const CALIBRATION_POINTS = [
   { flagged: 0.5, score: 0.15 },
-  { flagged: 0.1, score: 0.5 },
-  { flagged: 0.02, score: 0.75 },
-  { flagged: 0.005, score: 0.9 },
+  { flagged: CALIBRATED_SHARES.aggressive, score: THRESHOLDS.aggressive },
+  { flagged: CALIBRATED_SHARES.balanced, score: THRESHOLDS.balanced },
+  { flagged: CALIBRATED_SHARES.permissive, score: THRESHOLDS.permissive },
 ];
 
 export function unitProbability({ bias, weights }: Unit, features: Features): number {

@@ -58,7 +58,8 @@ export class DriftLoop {
     const { settings, folder, log } = this.parts;
     if (!settings.drift) return;
     this.portal = portal;
-    if (settings.driftWebhook) this.webhook = new Webhook(settings.driftWebhook, settings.driftWebhookSecret, folder, log);
+    if (settings.driftWebhook)
+      this.webhook = new Webhook(settings.driftWebhook, settings.driftWebhookSecret, folder, log);
     void this.keepScoring();
   }
 
@@ -74,15 +75,20 @@ export class DriftLoop {
       this.failing.clear();
       while (await this.round(urgentMs));
     } catch (error) {
-      throw new Refusal('unavailable', `All is stored and analysed, but runs wait for their drift score. ${messageOf(error)}`);
+      throw new Refusal(
+        'unavailable',
+        `All is stored and analysed, but runs wait for their drift score. ${messageOf(error)}`,
+      );
     }
   }
 
   /** Scores these runs again, and takes no action on them. */
   async rescore(runs: QueuedRun[]): Promise<void> {
-    for (let rest = runs; rest.length > 0; ) {
+    for (let rest = runs; rest.length > 0;) {
       const batch = firstBatch(rest);
-      await this.inTurn(async () => storeScores(this.parts.database, await this.judge(batch), this.parts.settings.driftModel));
+      await this.inTurn(async () =>
+        storeScores(this.parts.database, await this.judge(batch), this.parts.settings.driftModel),
+      );
       rest = rest.filter((run) => !batch.includes(run));
     }
   }
@@ -95,7 +101,9 @@ export class DriftLoop {
 
   problems(): string[] {
     const scoring = this.model.problem ?? this.fault;
-    return [scoring && `Drift is not being scored. ${scoring}`, this.webhook?.problem].filter((text) => text !== undefined);
+    return [scoring && `Drift is not being scored. ${scoring}`, this.webhook?.problem].filter(
+      (text) => text !== undefined,
+    );
   }
 
   async stop(): Promise<void> {
@@ -108,7 +116,8 @@ export class DriftLoop {
 
   private async keepScoring(): Promise<void> {
     const { signal } = this.stopping;
-    const pause = (ms: number, until: AbortSignal): Promise<void> => sleep(ms, undefined, { signal: until }).catch(() => {});
+    const pause = (ms: number, until: AbortSignal): Promise<void> =>
+      sleep(ms, undefined, { signal: until }).catch(() => {});
     this.model.fetch().catch(() => {});
     while (!signal.aborted) {
       this.wakeUp = new AbortController();
@@ -128,7 +137,9 @@ export class DriftLoop {
       try {
         const due = await this.nextRuns(urgentMs);
         const size = Math.ceil(due.length / this.parts.settings.driftWorkers);
-        const shares = Array.from({ length: due.length && Math.ceil(due.length / size) }, (_, i) => due.slice(i * size, (i + 1) * size));
+        const shares = Array.from({ length: due.length && Math.ceil(due.length / size) }, (_, i) =>
+          due.slice(i * size, (i + 1) * size),
+        );
         const outcomes = await Promise.allSettled(shares.map((share) => this.scoreBatch(firstBatch(share))));
         for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
         this.fault = undefined;

@@ -1,11 +1,9 @@
 import type { Logger } from 'pino';
 import { messageOf } from '../../model/errors.js';
-import { type DownloadProgress, fetchModel } from '../../processors/drift/model-files.js';
+import { fetchModel } from '../../processors/drift/model-files.js';
 import type { Settings } from '../config/settings.js';
 import type { TaskInput, Tasks } from './messages.js';
 import { ModelUnavailable, ScorerPool } from './scorer-pool.js';
-
-const PROGRESS_STEP = 20;
 
 /** The collector's model. While it cannot be had, each use tries again. */
 export class DriftModel {
@@ -15,7 +13,6 @@ export class DriftModel {
   private readonly log: Logger;
   private readonly stopping = new AbortController();
   private pool?: Promise<ScorerPool>;
-  private lastPercent = 0;
 
   constructor(settings: Settings, log: Logger) {
     this.settings = settings;
@@ -25,7 +22,7 @@ export class DriftModel {
   /** Finds or downloads the files. No process starts until there is something to score. */
   fetch(): Promise<ScorerPool> {
     const { driftModel, driftWorkers } = this.settings;
-    return (this.pool ??= fetchModel(driftModel, (progress) => this.noteProgress(progress), this.stopping.signal).then(
+    return (this.pool ??= fetchModel(driftModel, this.noteProgress.bind(this), this.stopping.signal).then(
       (files) => {
         this.problem = undefined;
         return new ScorerPool({ files, size: driftWorkers });
@@ -55,20 +52,21 @@ export class DriftModel {
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await this.pool?.then((pool) => pool.close(), () => {});
+    await this.pool?.then(
+      (pool) => pool.close(),
+      () => {},
+    );
   }
 
   private noteProblem(error: Error): Error {
-    if (this.problem !== error.message && !this.stopping.signal.aborted) this.log.warn({ reason: error.message }, 'no drift model; runs wait as pending');
+    if (this.problem !== error.message && !this.stopping.signal.aborted)
+      this.log.warn({ reason: error.message }, 'no drift model; runs wait as pending');
     this.problem = error.message;
     return error;
   }
 
-  private noteProgress({ file, bytes, total }: DownloadProgress): void {
-    const percent = Math.floor((100 * bytes) / total);
-    this.problem = `The drift model is being downloaded: ${percent}% of ${file}.`;
-    if (Math.floor(percent / PROGRESS_STEP) !== Math.floor(this.lastPercent / PROGRESS_STEP) && file.endsWith('.onnx'))
-      this.log.info({ percent, megabytes: Math.round(total / 1e6) }, 'downloading the drift model');
-    this.lastPercent = percent;
+  private noteProgress(file: string, percent: number): void {
+    this.problem = `The model is being downloaded: ${percent}% of ${file}.`;
+    this.log.info({ percent }, 'downloading the drift model');
   }
 }

@@ -24,7 +24,9 @@ export function judge(run: QueuedRun, scored: ScoredPart[], settings: PolicySett
   const own = judged.find(({ level }) => level === 'run');
   // Without its steps, the run's answer says less than it does in the turn that gave it, with the same goal.
   const repeatsTurn = own && own.distance !== null && turns.some(({ distance }) => distance === own.distance);
-  const worst = (repeatsTurn ? turns : judged).reduce((a, b) => (b.score - b.threshold > a.score - a.threshold ? b : a));
+  const worst = (repeatsTurn ? turns : judged).reduce((a, b) =>
+    b.score - b.threshold > a.score - a.threshold ? b : a,
+  );
   const { spanId, timeMs, agent, distance } = own ?? judged[0];
   const whole: JudgedPart = { ...worst, level: 'run', spanId, timeMs, agent, distance };
   const driftedTurns = turns.filter(({ drifted }) => drifted);

@@ -24,8 +24,7 @@ export interface Tasks {
   load(model: { files: ModelFiles; cache: boolean }): Promise<void>;
   distance(pair: [goal: string, answer: string]): Promise<number>;
   score(trajectory: Trajectory): Promise<DriftScore | undefined>;
-  /** For each run its parts, or why they could not be scored. */
-  scoreRuns(request: RunsToScore): Promise<(ScoredPart[] | string)[]>;
+  scoreRuns(request: RunsToScore): Promise<ScoredPart[][]>;
 }
 
 export type TaskInput<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0];

@@ -60,7 +60,7 @@ export function pendingRuns(database: Database, filter: PendingFilter): Promise<
       toUInt32(count() OVER ()) AS waiting,
       min(analysedMs) OVER () AS oldestMs,
       toBool(t.collector != {collector:UInt32} AND t.analysed_at > now() - INTERVAL ${ORPHAN_MINUTES} MINUTE) AS foreign
-    FROM (SELECT *, analysed_at FROM run_rows FINAL WHERE ${RECENT_HOURS} AND scorable AND NOT superseded) AS t
+    FROM (SELECT * FROM run_rows FINAL WHERE ${RECENT_HOURS} AND scorable AND NOT superseded) AS t
     LEFT ANTI JOIN (SELECT tenant, start_time, run_id, analysis FROM run_drift WHERE ${RECENT_HOURS}) AS d
       ON ${SAME_ANALYSIS}
     ORDER BY analysedMs <= {urgentMs:Float64} DESC, has({failing:Array(String)}, runId), foreign,

@@ -6,7 +6,14 @@ import { policyFor, type PolicySettings, ruleSchema, verdictOn } from '../../pro
 const spanId = z.string().optional();
 const anything = z.unknown().optional();
 const stepSchema = z.discriminatedUnion('role', [
-  z.object({ role: z.literal('assistant'), text: z.string().nullish().transform((text) => text ?? ''), spanId }),
+  z.object({
+    role: z.literal('assistant'),
+    text: z
+      .string()
+      .nullish()
+      .transform((text) => text ?? ''),
+    spanId,
+  }),
   z.object({ role: z.literal('tool'), tool: z.string(), args: anything, result: anything, error: anything, spanId }),
 ]);
 

@@ -14,8 +14,16 @@ const MOST_MIB = 8;
 const RUNS_IN_PAGE = 128;
 
 const sinceMs = z.coerce.number().int().min(0).max(4e12).default(0);
-const filterSchema = z.object({ sinceMs, service: z.string().optional(), topology: z.string().optional(), agent: z.string().optional() });
-const rescoreSchema = z.object({ sinceMs, after: z.tuple([z.string().regex(/^\d{1,16}$/), z.string(), z.string()]).optional() });
+const filterSchema = z.object({
+  sinceMs,
+  service: z.string().optional(),
+  topology: z.string().optional(),
+  agent: z.string().optional(),
+});
+const rescoreSchema = z.object({
+  sinceMs,
+  after: z.tuple([z.string().regex(/^\d{1,16}$/), z.string(), z.string()]).optional(),
+});
 
 export function driftRoutes(app: Api, { drift, settings, storage }: Collector): void {
   const limit = bodyLimit({
@@ -25,7 +33,8 @@ export function driftRoutes(app: Api, { drift, settings, storage }: Collector): 
     },
   });
   const withModel = async <T>(work: () => Promise<T>): Promise<T> => {
-    if (!settings.drift) throw new Refusal('unavailable', 'Drift scoring is off. Start the collector without --drift off.');
+    if (!settings.drift)
+      throw new Refusal('unavailable', 'Drift scoring is off. Start the collector without --drift off.');
     return work().catch((error: unknown) => {
       throw error instanceof ModelUnavailable ? new Refusal('unavailable', error.message) : error;
     });
@@ -33,7 +42,9 @@ export function driftRoutes(app: Api, { drift, settings, storage }: Collector): 
 
   app.post('/api/drift', limit, async (context) => {
     const body = await context.req.text();
-    return context.json(await withModel(() => answerRequest(body, settings, (trajectory) => drift.model.run('score', trajectory))));
+    return context.json(
+      await withModel(() => answerRequest(body, settings, (trajectory) => drift.model.run('score', trajectory))),
+    );
   });
 
   app.get('/api/drift/calibration', async (context) =>
@@ -43,11 +54,19 @@ export function driftRoutes(app: Api, { drift, settings, storage }: Collector): 
   // One page a request, so that the caller sees progress, and can stop.
   app.post('/api/drift/rescore', limit, async (context) => {
     const page = parsed(rescoreSchema, await context.req.json().catch(() => undefined));
-    const runs = await scoredRuns(storage.database, { ...page, tenant: context.var.reader.tenant, limit: RUNS_IN_PAGE });
+    const runs = await scoredRuns(storage.database, {
+      ...page,
+      tenant: context.var.reader.tenant,
+      limit: RUNS_IN_PAGE,
+    });
     await withModel(() => drift.rescore(runs));
     const left = (runs.at(0)?.left ?? 0) - runs.length;
     const last = runs[runs.length - 1];
-    return context.json<RescoreProgress>({ rescored: runs.length, left, after: left > 0 ? [last.startUs, last.tenant, last.runId] : undefined });
+    return context.json<RescoreProgress>({
+      rescored: runs.length,
+      left,
+      after: left > 0 ? [last.startUs, last.tenant, last.runId] : undefined,
+    });
   });
 }
 

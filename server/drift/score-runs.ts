@@ -1,5 +1,4 @@
 import { setImmediate } from 'node:timers/promises';
-import { messageOf } from '../../model/errors.js';
 import type { Run } from '../../model/run.js';
 import type { Content } from '../../model/content.js';
 import type { Step } from '../../model/step.js';
@@ -18,7 +17,7 @@ let database: Database | undefined;
 export async function scoreRuns(
   { connection, options, tenant, runs }: RunsToScore,
   embed: Embed,
-): Promise<(ScoredPart[] | string)[]> {
+): Promise<ScoredPart[][]> {
   database ??= new Database(connection);
   const analyser = new RunAnalyser(options);
   const groups = await findTraceGroups(database, tenant, { traceIds: runs.map(({ traceId }) => traceId) });
@@ -30,14 +29,9 @@ export async function scoreRuns(
   const recordsOf = await readRecords(database, tenant, groups, wanted);
   const contentOf = (step: Step): Content => analyser.content(step, recordsOf);
 
-  const results: (ScoredPart[] | string)[] = [];
-  for (const tree of trees) {
-    try {
-      results.push(tree ? await scoreRun(analyser.analyse(tree, recordsOf), contentOf, embed) : []);
-    } catch (error) {
-      results.push(messageOf(error));
-    }
-  }
+  const results: ScoredPart[][] = [];
+  for (const tree of trees)
+    results.push(tree ? await scoreRun(analyser.analyse(tree, recordsOf), contentOf, embed) : []);
   return results;
 }
 
@@ -48,7 +42,8 @@ async function scoreRun(run: Run, contentOf: (step: Step) => Content, embed: Emb
     await setImmediate();
     const scored = await scoreTrajectory(trajectory, embed);
     const agent = step.agent ?? (run.agents.length === 1 ? run.agents[0] : '');
-    if (scored) parts.push({ ...scored, level, spanId: step.spanId, timeMs: step.startMs, agent, goal: trajectory.goal });
+    if (scored)
+      parts.push({ ...scored, level, spanId: step.spanId, timeMs: step.startMs, agent, goal: trajectory.goal });
   }
   return parts;
 }

@@ -12,7 +12,10 @@ export async function storeScores(database: Database, runs: JudgedRun[], model: 
     months.set(month, [...(months.get(month) ?? []), rowOf(judged, model)]);
   }
   for (const group of inMonthGroups([...months], ([month]) => month))
-    await database.insert('run_drift', group.flatMap(([, rows]) => rows));
+    await database.insert(
+      'run_drift',
+      group.flatMap(([, rows]) => rows),
+    );
 }
 
 /** Of the spans that these runs breach at, those that an earlier score had already found drifted. */
@@ -26,7 +29,11 @@ export async function knownBreaches(database: Database, tenant: string, runs: Ju
     WHERE tenant = {tenant:String}
       AND start_time BETWEEN toDateTime({first:UInt32}) AND toDateTime({last:UInt32}) + INTERVAL 1 DAY
       AND scored.acted AND scored.span_id IN ${hexSet(runs.flatMap(({ breaches }) => breaches.map(({ spanId }) => spanId)))}`;
-  const rows = await database.rows<{ spanId: string }>(query, { tenant, first: Math.min(...starts), last: Math.max(...starts) });
+  const rows = await database.rows<{ spanId: string }>(query, {
+    tenant,
+    first: Math.min(...starts),
+    last: Math.max(...starts),
+  });
   return new Set(rows.map(({ spanId }) => spanId));
 }
 

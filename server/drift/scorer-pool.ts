@@ -30,7 +30,8 @@ export class ScorerPool {
   async run<Name extends keyof Tasks>(name: Name, input: TaskInput<Name>): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     this.scorers = this.scorers.filter(({ alive }) => alive).sort((a, b) => a.load - b.load);
     const [idlest] = this.scorers;
-    if (!idlest || (idlest.load > 0 && this.scorers.length < this.options.size)) this.scorers.unshift(new Scorer(this.options));
+    if (!idlest || (idlest.load > 0 && this.scorers.length < this.options.size))
+      this.scorers.unshift(new Scorer(this.options));
     return (await this.scorers[0].run(name, input)) as Awaited<ReturnType<Tasks[Name]>>;
   }
 
@@ -48,7 +49,11 @@ class Scorer {
   private lastId = 0;
 
   constructor({ files, cache = true }: PoolOptions) {
-    this.child = fork(SCORER, { execArgv: ['--max-semi-space-size=4'], serialization: 'advanced', stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    this.child = fork(SCORER, {
+      execArgv: ['--max-semi-space-size=4'],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
     const died = (how: unknown): void => {
       this.alive = false;
       for (const settle of this.waiting.values()) settle({ error: `the scorer's process ended (${String(how)})` });
@@ -57,7 +62,9 @@ class Scorer {
     this.child.on('exit', (code, signal) => died(signal ?? `exit code ${code}`)).on('error', died);
     this.ready = this.send('load', { files, cache }).catch((error: Error) => {
       this.end();
-      throw new ModelUnavailable(`Cannot load the drift model ${files.weights}: ${error.message}. Replace or delete its folder.`);
+      throw new ModelUnavailable(
+        `Cannot load the drift model ${files.weights}: ${error.message}. Replace or delete its folder.`,
+      );
     });
   }
 
