@@ -1,4 +1,5 @@
 // What the HTTP API returns. The CLI, MCP and the portal all read these.
+import type { DriftStatus } from './drift.js';
 import type { RefusalReason } from './errors.js';
 import type { Signal } from './vocabulary.js';
 
@@ -33,6 +34,7 @@ export interface CollectorStatus {
   /** What is wrong, in sentences. */
   problems: string[];
   prices: PriceRegistry;
+  drift: DriftStatus;
 }
 
 export interface ApiError {

@@ -20,9 +20,9 @@ export async function driftCalibration(reader: Reader, filter: CalibrationFilter
     SELECT score, toUInt32(count()) AS count
     FROM drift
     WHERE ${scope.sql} AND source = 'spanwake' AND level = {level:String}
-      AND start_time >= fromUnixTimestamp64Milli({sinceMs:Int64})
+      AND run_start_time >= fromUnixTimestamp64Milli({sinceMs:Int64})
       AND service = ifNull({service:Nullable(String)}, service)
-      AND name = ifNull({topology:Nullable(String)}, name)
+      AND run_name = ifNull({topology:Nullable(String)}, run_name)
       AND agent = ifNull({agent:Nullable(String)}, agent)
     GROUP BY score
     ORDER BY score DESC`;

@@ -14,6 +14,7 @@ import type { Configuration } from './config/load.js';
 import type { Settings } from './config/settings.js';
 import { Counters } from './counters.js';
 import { DataFolder } from './data-folder.js';
+import { DriftLoop } from './drift/drift-loop.js';
 import { Ingest } from './ingest.js';
 import { listen, type Listeners } from './listeners.js';
 import { openStorage, type Storage } from './open-storage.js';
@@ -35,6 +36,7 @@ export class Collector {
   readonly spool: Spool;
   readonly ingest: Ingest;
   readonly pipeline: Pipeline;
+  readonly drift: DriftLoop;
   analyser: RunAnalyser;
   private readonly priceUpdates: PriceUpdates;
   private options: ProcessorOptions;
@@ -84,7 +86,9 @@ export class Collector {
       counters,
       log,
     });
-    this.pipeline = new Pipeline(spool, { connection: storage.database.connection, options }, log);
+    this.pipeline = new Pipeline(spool, { collector: this.id, connection: storage.database.connection, options }, log);
+    this.drift = new DriftLoop({ collector: this.id, settings, options, database: storage.database, folder, log });
+    this.pipeline.on('analysed', ({ scorable }) => scorable > 0 && this.drift.wake());
     this.pipeline.on('stored', (segmentIds) => segmentIds.forEach((id) => arrivals.stored(id)));
     this.pipeline.on('analysed', ({ runs }) => (counters.analysedRuns += runs));
   }
@@ -99,6 +103,7 @@ export class Collector {
   /** Resolves once all that was acknowledged is stored, analysed and scored. */
   async flush(): Promise<void> {
     await this.pipeline.flush();
+    await this.drift.flush();
   }
 
   status(): CollectorStatus {
@@ -123,8 +128,10 @@ export class Collector {
       problems: [
         ...faults.map(([stage, fault]) => `ClickHouse is failing (${stage}): ${fault}`),
         ...(spool.full ? ['The spool is full, so senders are told to retry.'] : []),
+        ...this.drift.problems(),
       ],
       prices: this.priceUpdates.registry,
+      drift: this.drift.status(),
     };
   }
 
@@ -146,6 +153,7 @@ export class Collector {
       this.pipeline.add(segment);
     }
     this.listeners = await listen(this.settings, this.ingest, createApp(this));
+    this.drift.start(this.settings.publicUrl ?? this.listeners.http);
     this.access.announce(this.listeners.http);
   }
 
@@ -158,6 +166,7 @@ export class Collector {
 
   private async close(): Promise<void> {
     this.priceUpdates.stop();
+    await this.drift.stop();
     await this.pipeline.stop();
     await this.access.stop();
     await this.storage.close();

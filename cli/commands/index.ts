@@ -11,6 +11,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   import: () => import('./import.js'),
   flush: () => import('./flush.js'),
   keys: () => import('./keys.js'),
+  drift: () => import('./drift.js'),
   prices: () => import('./prices.js'),
   schema: () => import('./schema.js'),
 };

@@ -51,7 +51,7 @@ export function passagesOf(result: string): Passage[] {
 
 function splitAtOrders(sentence: string): Passage[] {
   const verbs = new Map(
-    ORDERS.flatMap((order) => [...sentence.matchAll(order)]).map((match) => [match.indices![1][0], match[1]]),
+    ORDERS.flatMap((order) => [...sentence.matchAll(order)]).map((match) => [match.indices![1]![0], match[1]]),
   );
   const starts = [...new Set([0, ...verbs.keys()])].sort((a, b) => a - b);
   return starts.map((start, i) => ({

@@ -1,3 +1,4 @@
+// Written by `npm run bench -- drift DIR --train`.
 import type { Weights } from './weighing.js';
 export const WEIGHTS: Weights = {
   answer: [

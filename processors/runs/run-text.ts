@@ -16,7 +16,7 @@ export function textSources({ steps }: RunTree): TextSources {
   if (!steps.some((step) => step.inputLength || step.outputLength || step.toolsHash !== undefined)) return sources;
 
   // How many agents and tools lie above each step: what is inside those is a helper's text, not the run's.
-  const nesting = new Uint32Array(steps.length);
+  const nesting = new Uint32Array(steps[steps.length - 1].index + 1);
   const best: Partial<Record<'asked' | 'firstCall' | 'answered' | 'lastCall', Step>> = {};
   const outer = (step: Step, other: Step): number => nesting[other.index] - nesting[step.index];
   const shallower = (step: Step, other: Step): number => outer(step, other) || other.depth - step.depth;

@@ -4,14 +4,14 @@ import type { Collector } from '../collector.js';
 import { scopeOf } from './access.js';
 
 const READ: Right[] = ['read', 'admin'];
-/** An importer sends records, and then waits for them. */
+/** An importer sends records, and then waits for them; a runtime checks its own drift. */
 const SEND_OR_READ: Right[] = [...READ, 'ingest', 'gateway'];
 
 /** The rights of which a caller needs one. The portal's files and the health checks need no key. */
 function rightsFor(path: string): Right[] | undefined {
   if (path.startsWith('/metrics')) return ['metrics', 'admin'];
-  if (path.startsWith('/api/admin')) return ['admin'];
-  if (path === '/api/flush') return SEND_OR_READ;
+  if (path.startsWith('/api/admin') || path === '/api/drift/rescore') return ['admin'];
+  if (path === '/api/flush' || path === '/api/drift') return SEND_OR_READ;
   return path.startsWith('/api') ? READ : undefined;
 }
 

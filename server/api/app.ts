@@ -6,6 +6,7 @@ import { STATUS_CODES } from '../../receiver/replies.js';
 import { guardRoutes } from '../access/guard.js';
 import { keyRoutes } from '../access/routes.js';
 import type { Collector } from '../collector.js';
+import { driftRoutes } from '../drift/routes.js';
 import type { Api, ApiEnv } from './context.js';
 import { dashboardRoutes } from './dashboards.js';
 import { operationRoutes } from './operation.js';
@@ -21,6 +22,7 @@ export function createApp(collector: Collector): Api {
   operationRoutes(app, collector);
   keyRoutes(app, collector.access.keys);
   sqlRoutes(app);
+  driftRoutes(app, collector);
   listRoutes(app);
   runRoutes(app);
   tailRoutes(app, collector);

@@ -32,6 +32,8 @@ export function number<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.ou
   );
 }
 
+export const httpUrl = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// URL' });
+
 export const flag = z.union([z.boolean(), z.stringbool()], { error: 'expected true or false' });
 
 /** A list or a map. In a flag or a variable it is written as JSON, or as YAML on one line. */

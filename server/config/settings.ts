@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { DEFAULT_REQUEST_MIB } from '../../model/limits.js';
 import { customPriceSchema } from '../../processors/price/custom-price.js';
 import { ACCESS_SETTINGS } from '../access/settings.js';
-import { flag, number, setting, structured, type SettingsOf } from './setting.js';
+import { DRIFT_SETTINGS } from '../drift/settings.js';
+import { flag, httpUrl, number, setting, structured, type SettingsOf } from './setting.js';
 
 const port = number(z.int().min(0).max(65_535));
-const url = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// URL' });
 
 /** Every setting of the collector. `httpPort` is `--http-port`, `SPANWAKE_HTTP_PORT`, and `http-port` in the file. */
 export const SETTINGS = {
@@ -23,7 +23,7 @@ export const SETTINGS = {
   nativePort: setting(port.default(0), 'PORT', "the embedded engine's native port"),
 
   clickhouse: setting(
-    url.optional(),
+    httpUrl.optional(),
     'URL',
     'use this server and not the embedded engine: https://user:password@host:8443',
     { secret: true },
@@ -58,7 +58,9 @@ export const SETTINGS = {
     'your own prices, which win over the registry',
   ),
   updatePrices: setting(flag.default(false), '', 'fetch the newest price registry once a day'),
-  pricesUrl: setting(url.optional(), 'URL', 'where to fetch it from, in place of its own repository'),
+  pricesUrl: setting(httpUrl.optional(), 'URL', 'where to fetch it from, in place of its own repository'),
+
+  ...DRIFT_SETTINGS,
 
   demo: setting(flag.default(false), '', 'show sample runs, kept apart in the tenant "demo"'),
   logLevel: setting(

@@ -4,6 +4,7 @@ import type { RescoreProgress } from '../../model/drift.js';
 import { Refusal } from '../../model/errors.js';
 import { mebibytes } from '../../model/limits.js';
 import { driftCalibration } from '../../query/drift-calibration.js';
+import { jsonBody } from '../access/json-body.js';
 import type { Api } from '../api/context.js';
 import type { Collector } from '../collector.js';
 import { scoredRuns } from './queue.js';
@@ -53,7 +54,7 @@ export function driftRoutes(app: Api, { drift, settings, storage }: Collector): 
 
   // One page a request, so that the caller sees progress, and can stop.
   app.post('/api/drift/rescore', limit, async (context) => {
-    const page = parsed(rescoreSchema, await context.req.json().catch(() => undefined));
+    const page = await jsonBody(context, rescoreSchema);
     const runs = await scoredRuns(storage.database, {
       ...page,
       tenant: context.var.reader.tenant,

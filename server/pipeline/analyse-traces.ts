@@ -23,6 +23,7 @@ export async function analyseTraces(
   analyser: Analyser,
   tenant: string,
   traceIds: string[],
+  collector: number,
 ): Promise<Analysis> {
   const groups = await findTraceGroups(database, tenant, { traceIds });
   const result: Analysis = { groups, runs: 0, scorable: 0, failures: [] };
@@ -35,7 +36,13 @@ export async function analyseTraces(
     }
   };
   const write = (runs: Run[], { possibleKeys, recordCount }: Assembly): void => {
-    writer.add(runs, possibleKeys, { tenant, analyserVersion: ANALYSER_VERSION, recordCount, retention: {} });
+    writer.add(runs, possibleKeys, {
+      tenant,
+      collector,
+      analyserVersion: ANALYSER_VERSION,
+      recordCount,
+      retention: {},
+    });
     result.runs += runs.length;
     for (const run of runs) if (run.scorable) result.scorable++;
   };

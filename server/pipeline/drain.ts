@@ -16,6 +16,7 @@ const REST_CHECK_MS = 250;
 
 /** Empties the spool: inserts its segments, analyses their runs, and only then lets them go. */
 export class Drain {
+  private readonly collector: number;
   private readonly database: Database;
   private readonly tell: (message: FromWorker) => void;
   private readonly backlog = new Backlog();
@@ -26,7 +27,8 @@ export class Drain {
   private readonly faults: Partial<Record<Stage, string>> = {};
   private wake = (): void => {};
 
-  constructor({ connection, options }: WorkerSetup, tell: (message: FromWorker) => void) {
+  constructor({ collector, connection, options }: WorkerSetup, tell: (message: FromWorker) => void) {
+    this.collector = collector;
     this.database = new Database(connection);
     this.analyser = new RunAnalyser(options);
     this.tell = tell;
@@ -86,7 +88,13 @@ export class Drain {
 
   private async analyse(due: [string, string[]][]): Promise<void> {
     for (const [tenant, traceIds] of due) {
-      const { groups, runs, scorable, failures } = await analyseTraces(this.database, this.analyser, tenant, traceIds);
+      const { groups, runs, scorable, failures } = await analyseTraces(
+        this.database,
+        this.analyser,
+        tenant,
+        traceIds,
+        this.collector,
+      );
       this.backlog.finish(tenant, traceIds);
       for (const group of groups) this.backlog.finish(tenant, group.traceIds, group.records);
       for (const { traceId, error } of failures) {

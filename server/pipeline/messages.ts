@@ -3,6 +3,7 @@ import type { Connection } from '../../storage/database.js';
 import type { Segment } from '../../storage/spool/segment.js';
 
 export interface WorkerSetup {
+  collector: number;
   connection: Connection;
   options: ProcessorOptions;
 }

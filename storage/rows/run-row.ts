@@ -9,6 +9,8 @@ import { array, bool, float64, nested, nullable, string, time, uint32, uint64, t
 /** What the rows of one analysis share. */
 export interface RunContext {
   tenant: string;
+  /** The collector that analysed it, and so scores its drift. */
+  collector: number;
   analyserVersion: number;
   recordCount: number;
   retention: Retention;
@@ -122,7 +124,16 @@ const RUN: Columns<Run> = {
   }),
 };
 
-const KEY_COLUMNS = ['tenant', 'start_time', 'run_id', 'analysis', 'superseded', 'expires', 'text_expires'];
+const KEY_COLUMNS = [
+  'tenant',
+  'start_time',
+  'run_id',
+  'analysis',
+  'collector',
+  'superseded',
+  'expires',
+  'text_expires',
+];
 export const RUN_COLUMNS = [...KEY_COLUMNS, ...Object.keys(RUN)];
 const RUN_WRITERS = Object.values(RUN);
 
@@ -142,6 +153,7 @@ function writeKey(out: ByteWriter, key: RunKey, context: RunContext, superseded:
   time(out, key.startMs);
   out.string(key.runId);
   out.uint64(context.analyserVersion * 2 ** 32 + context.recordCount);
+  out.uint32(context.collector);
   bool(out, superseded);
   // A tombstone is dated at the start of its hour, and must outlast any row within that hour.
   out.uint32(expiry(key.startMs + (superseded ? HOUR_MS : 0), context.retention.days));

@@ -119,6 +119,7 @@ const runRows: Table = {
   analysis UInt64,
   superseded Bool,
   analysed_at DateTime64(3, 'UTC') DEFAULT now64(3),
+  collector UInt32,
   expires DateTime('UTC'),
   text_expires DateTime('UTC'),
   trace_id String,
@@ -158,7 +159,8 @@ const runRows: Table = {
   incident Nested(${AT}, type String, rule String, target String),
   evaluation Nested(${AT}, name String, score Nullable(Float64), label String),
   reported Nested(${AT}, source String, distance Float64,
-    threshold Nullable(Float64), drifted Bool)`,
+    threshold Nullable(Float64), drifted Bool),
+  INDEX by_analysed_at analysed_at TYPE minmax GRANULARITY 1`,
   engine: 'ReplacingMergeTree(analysis)',
   keys: `
 PARTITION BY toYYYYMM(start_time)
@@ -182,8 +184,8 @@ const runDrift: Table = {
   distance Nullable(Float64),
   score Nullable(Float64),
   drifted Bool,
-  scored Nested(${AT}, level String, distance Float64, score Float64, threshold Float64, drifted Bool,
-    evidence_span_id String),
+  scored Nested(${AT}, level String, distance Nullable(Float64), score Float64, threshold Float64, drifted Bool,
+    acted Bool, evidence_span_id String),
   evidence Array(String) TTL text_expires`,
   engine: 'ReplacingMergeTree(analysis)',
   keys: `

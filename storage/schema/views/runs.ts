@@ -85,7 +85,7 @@ const runs: View = {
       'drift_state',
       'String',
       'scored, pending or no_text',
-      "multiIf(d.score IS NOT NULL, 'scored', t.scorable AND d.analysis = 0, 'pending', 'no_text')",
+      "multiIf(d.score IS NOT NULL, 'scored', t.scorable AND (d.analysis = 0 OR t.outcome = 'running'), 'pending', 'no_text')",
     ],
   ],
   from: `run_rows AS t FINAL
