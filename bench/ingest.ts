@@ -1,5 +1,14 @@
 import { Command } from 'commander';
-import { batchesOf, CORPUS_SPANS, spansIn, takeRequests, TRANSPORTS, type CorpusName, type Request, type Transport } from './corpora/corpus.js';
+import {
+  batchesOf,
+  CORPUS_SPANS,
+  spansIn,
+  takeRequests,
+  TRANSPORTS,
+  type CorpusName,
+  type Request,
+  type Transport,
+} from './corpora/corpus.js';
 import { insertLimit } from './insert-limit.js';
 import { Sender } from './load.js';
 import { printTable, timeMs } from './report.js';
@@ -51,7 +60,11 @@ const PHOENIX_REQUESTS = 3;
 export default async function run(args: string[]): Promise<void> {
   const options = new Command('npm run bench -- ingest')
     .description('Spans per CPU-second, from the request until every span can be queried and every run is rolled up.')
-    .option('--collector <PATH>', "the OpenTelemetry Collector's binary, with the ClickHouse exporter", process.env.OTELCOL)
+    .option(
+      '--collector <PATH>',
+      "the OpenTelemetry Collector's binary, with the ClickHouse exporter",
+      process.env.OTELCOL,
+    )
     .option('--phoenix <PATH>', 'a Python that has arize-phoenix')
     .option('--recordings <DIR>', 'a folder of OTLP/JSON traces, for the third corpus')
     .option('--corpus <NAME...>', 'lean, prose or recordings')
@@ -64,13 +77,17 @@ export default async function run(args: string[]): Promise<void> {
     .opts<Options>();
 
   const results: Result[] = [];
-  for (const corpus of options.corpus ?? (['lean', 'prose', ...(options.recordings ? ['recordings'] : [])] as CorpusName[])) {
+  for (const corpus of options.corpus ??
+    (['lean', 'prose', ...(options.recordings ? ['recordings'] : [])] as CorpusName[])) {
     for (const json of [false, true]) {
       const transports = options.transport.filter((transport) => (transport === 'json') === json);
       if (transports.length === 0) continue;
       const batches = batchesOf(corpus, Number(options.seed), options.recordings);
       const spans = CORPUS_SPANS[corpus] * Number(options.scale);
-      const load = { warmUp: takeRequests(batches, spans * WARM_UP_SHARE, json), timed: takeRequests(batches, spans, json) };
+      const load = {
+        warmUp: takeRequests(batches, spans * WARM_UP_SHARE, json),
+        timed: takeRequests(batches, spans, json),
+      };
       for (const transport of transports) results.push(await compare(corpus, transport, load, options));
     }
   }
@@ -86,7 +103,10 @@ async function compare(corpus: CorpusName, transport: Transport, load: Load, opt
   console.error(`${corpus} over ${transport}`);
   const { collector: binary, phoenix: python } = options;
   const spans = spansIn(load.timed);
-  const few = { warmUp: load.warmUp.slice(0, 1), timed: load.timed.filter((_, index) => index % 5 === 0).slice(0, PHOENIX_REQUESTS) };
+  const few = {
+    warmUp: load.warmUp.slice(0, 1),
+    timed: load.timed.filter((_, index) => index % 5 === 0).slice(0, PHOENIX_REQUESTS),
+  };
   return {
     corpus,
     transport,

@@ -1,12 +1,20 @@
 /** Prints a Markdown table, so that figures go into the docs as they were measured. */
 export function printTable(rows: Record<string, string | number | undefined>[]): void {
-  const names = [...new Set(rows.flatMap((row) => Object.keys(row)))].filter((name) => rows.some((row) => row[name] !== undefined));
+  const names = [...new Set(rows.flatMap((row) => Object.keys(row)))].filter((name) =>
+    rows.some((row) => row[name] !== undefined),
+  );
   const cell = (value: string | number = ''): string =>
     typeof value === 'string' ? value : value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
   const lines = [names, ...rows.map((row) => names.map((name) => cell(row[name])))];
   const widths = names.map((_, column) => Math.max(...lines.map((line) => line[column].length)));
-  lines.splice(1, 0, widths.map((width) => '-'.repeat(width)));
-  console.log(`\n${lines.map((line) => `| ${line.map((text, column) => text.padEnd(widths[column])).join(' | ')} |`).join('\n')}\n`);
+  lines.splice(
+    1,
+    0,
+    widths.map((width) => '-'.repeat(width)),
+  );
+  console.log(
+    `\n${lines.map((line) => `| ${line.map((text, column) => text.padEnd(widths[column])).join(' | ')} |`).join('\n')}\n`,
+  );
 }
 
 export function quantile(values: number[], fraction: number): number {

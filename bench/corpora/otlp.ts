@@ -24,7 +24,9 @@ export function keyValues(attributes: Record<string, string | number | string[] 
       : typeof value === 'number'
         ? { intValue: String(value) }
         : { arrayValue: { values: value.map(valueOf) } };
-  return Object.entries(attributes).flatMap(([key, value]) => (value === undefined ? [] : [{ key, value: valueOf(value) }]));
+  return Object.entries(attributes).flatMap(([key, value]) =>
+    value === undefined ? [] : [{ key, value: valueOf(value) }],
+  );
 }
 
 export function traceRequest(exports: Export[]): Json {
@@ -41,7 +43,8 @@ function writeMessage(writer: protobuf.Writer, message: Message, json: Json): pr
     const field = message.fields.get(name);
     const value = json[name];
     if (!field || value === undefined || value === null) continue;
-    for (const item of field.repeated ? (value as unknown[]) : [value]) writeValue(writer, field, item as string & number);
+    for (const item of field.repeated ? (value as unknown[]) : [value])
+      writeValue(writer, field, item as string & number);
   }
   return writer;
 }
@@ -68,7 +71,9 @@ function writeValue(writer: protobuf.Writer, { number, type, message, names }: F
       return tag(1).double(value);
     default: {
       const whole = BigInt.asUintN(64, BigInt(value));
-      return tag(1).fixed32(Number(whole & 0xffffffffn)).fixed32(Number(whole >> 32n));
+      return tag(1)
+        .fixed32(Number(whole & 0xffffffffn))
+        .fixed32(Number(whole >> 32n));
     }
   }
 }

@@ -10,7 +10,9 @@ let words: string[] = [];
 function learn(): Map<string, string[]> {
   const folder = dirname(createRequire(import.meta.url).resolve('@types/node/package.json'));
   const files = readdirSync(folder).filter((name) => name.endsWith('.d.ts'));
-  const lines = files.flatMap((name) => readFileSync(join(folder, name), 'utf8').match(/^\s+\* [A-Za-z][^{}=;]{40,}$/gm) ?? []);
+  const lines = files.flatMap(
+    (name) => readFileSync(join(folder, name), 'utf8').match(/^\s+\* [A-Za-z][^{}=;]{40,}$/gm) ?? [],
+  );
   words = [...new Set(lines)].flatMap((line) => line.trim().slice(2).replaceAll("'", '’').split(/\s+/));
   const table = new Map<string, string[]>();
   words.forEach((word, index) => {

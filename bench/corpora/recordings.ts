@@ -18,7 +18,7 @@ export function* recordingBatches(random: Random, folder: string, startMs: numbe
     .filter((exports) => exports.length > 0);
   if (recordings.length === 0) throw new Error(`${folder} holds no OTLP/JSON traces.`);
 
-  for (let clock = startMs; ; ) {
+  for (let clock = startMs; ;) {
     for (const recording of recordings) {
       const batch = recording.map((part): Export => ({ ...part, spans: [] }));
       const spans = recording.flatMap((part) => part.spans);
@@ -33,7 +33,9 @@ export function* recordingBatches(random: Random, folder: string, startMs: numbe
 }
 
 function exportsOf({ resourceSpans = [] }: Recording): Export[] {
-  return resourceSpans.flatMap(({ resource = {}, scopeSpans }) => scopeSpans.map(({ scope = {}, spans }) => ({ resource, scope, spans })));
+  return resourceSpans.flatMap(({ resource = {}, scopeSpans }) =>
+    scopeSpans.map(({ scope = {}, spans }) => ({ resource, scope, spans })),
+  );
 }
 
 /** Gives one copy of a recording ids and times of its own. Ids inside attributes get a new ending too. */
@@ -54,6 +56,9 @@ function refresher(random: Random, shiftNs: bigint): (span: Span) => Span {
     startTimeUnixNano: later(span.startTimeUnixNano),
     endTimeUnixNano: later(span.endTimeUnixNano),
     attributes: (span.attributes as Parameters<typeof attribute>[0][] | undefined)?.map(attribute),
-    events: (span.events as Json[] | undefined)?.map((event) => ({ ...event, timeUnixNano: later(event.timeUnixNano) })),
+    events: (span.events as Json[] | undefined)?.map((event) => ({
+      ...event,
+      timeUnixNano: later(event.timeUnixNano),
+    })),
   });
 }

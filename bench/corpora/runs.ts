@@ -5,7 +5,16 @@ import type { Random } from './random.js';
 
 const SERVICES = ['support', 'research', 'billing', 'coding', 'travel', 'triage'];
 const AGENTS = ['planner', 'researcher', 'writer', 'reviewer', 'router', 'analyst', 'scheduler', 'auditor'];
-const TOOLS = ['web_search', 'read_file', 'query_orders', 'send_email', 'run_tests', 'fetch_page', 'get_calendar', 'lookup_customer'];
+const TOOLS = [
+  'web_search',
+  'read_file',
+  'query_orders',
+  'send_email',
+  'run_tests',
+  'fetch_page',
+  'get_calendar',
+  'lookup_customer',
+];
 const MODELS = [
   ['openai', 'gpt-4o-mini', 'gpt-4o-mini-2024-07-18'],
   ['openai', 'gpt-4.1', 'gpt-4.1-2025-04-14'],
@@ -51,7 +60,12 @@ function resourceOf(service: string, random: Random): Json {
   return { attributes };
 }
 
-function oneRun(random: Random, startMs: number, { withText, turns }: RunShape, systemPrompts: Map<string, string>): Span[] {
+function oneRun(
+  random: Random,
+  startMs: number,
+  { withText, turns }: RunShape,
+  systemPrompts: Map<string, string>,
+): Span[] {
   const [traceId, rootId, session, agent] = [random.hex(32), random.hex(16), random.hex(24), random.pick(AGENTS)];
   const [provider, requested, answered] = random.pick(MODELS);
   const text = <T>(make: () => T): T | undefined => (withText ? make() : undefined);
@@ -59,7 +73,13 @@ function oneRun(random: Random, startMs: number, { withText, turns }: RunShape, 
   const history = withText ? [say('user', { type: 'text', content: prose(random, random.between(150, 700)) })] : [];
   const spans: Span[] = [];
   let clock = startMs;
-  const add = (name: string, kind: number, from: number, attributes: Parameters<typeof keyValues>[0], failed = false): void => {
+  const add = (
+    name: string,
+    kind: number,
+    from: number,
+    attributes: Parameters<typeof keyValues>[0],
+    failed = false,
+  ): void => {
     const isRoot = kind === 1 && name.startsWith('invoke_agent');
     spans.push({
       traceId,
@@ -76,8 +96,15 @@ function oneRun(random: Random, startMs: number, { withText, turns }: RunShape, 
   };
 
   for (let left = turns ?? random.between(2, 8), tokens = random.between(300, 2000); left > 0; left--) {
-    const call = { type: 'tool_call', id: `call_${random.hex(22)}`, name: random.pick(TOOLS), arguments: text(() => ({ query: prose(random, 60) })) };
-    const reply = text(() => say('assistant', left > 1 ? call : { type: 'text', content: prose(random, random.between(400, 1800)) }));
+    const call = {
+      type: 'tool_call',
+      id: `call_${random.hex(22)}`,
+      name: random.pick(TOOLS),
+      arguments: text(() => ({ query: prose(random, 60) })),
+    };
+    const reply = text(() =>
+      say('assistant', left > 1 ? call : { type: 'text', content: prose(random, random.between(400, 1800)) }),
+    );
     const asked = clock + 2;
     clock += random.between(300, 4000);
     add(`chat ${requested}`, 3, asked, {
@@ -110,7 +137,10 @@ function oneRun(random: Random, startMs: number, { withText, turns }: RunShape, 
     add(`execute_tool ${call.name}`, 1, called, attributes, random.next() < 0.02);
   }
   clock += 3;
-  add(`invoke_agent ${agent}`, 1, startMs, { 'gen_ai.operation.name': 'invoke_agent', 'user.id': `user-${random.between(1, 5000)}` });
+  add(`invoke_agent ${agent}`, 1, startMs, {
+    'gen_ai.operation.name': 'invoke_agent',
+    'user.id': `user-${random.between(1, 5000)}`,
+  });
   return spans;
 }
 

@@ -14,10 +14,21 @@ export interface CollectorOptions {
  * The OpenTelemetry Collector with its ClickHouse exporter, writing over the native protocol to the engine that
  * Spanwake uses. Large synchronous inserts are what its documentation advises, and were the fastest of those tried.
  */
-export async function startOtelCollector({ binary, diskQueue }: CollectorOptions): Promise<Target & { database: Database }> {
+export async function startOtelCollector({
+  binary,
+  diskQueue,
+}: CollectorOptions): Promise<Target & { database: Database }> {
   const folder = scratchFolder();
   const owner = { username: 'otel', password: 'otel' };
-  const engine = new Engine({ directory: folder, host: LOOPBACK, httpPort: 0, nativePort: 0, owner, readers: [], readable: [] });
+  const engine = new Engine({
+    directory: folder,
+    host: LOOPBACK,
+    httpPort: 0,
+    nativePort: 0,
+    owner,
+    readers: [],
+    readable: [],
+  });
   await engine.start();
   const [httpPort, grpcPort] = [await freePort(), await freePort()];
   const batch = Number(process.env.BENCH_BATCH ?? 20_000);

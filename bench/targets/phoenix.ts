@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { freePort, LOOPBACK, scratchFolder, startServer, stopServer, until, type Target } from './target.js';
 
-const COUNT = 'import sqlite3, sys; print(sqlite3.connect(sys.argv[1], timeout=60).execute("select count(*) from spans").fetchone()[0])';
+const COUNT =
+  'import sqlite3, sys; print(sqlite3.connect(sys.argv[1], timeout=60).execute("select count(*) from spans").fetchone()[0])';
 
 /** Arize Phoenix on its default SQLite. Its gRPC port opens on every interface: `unshare -n` keeps that off a network. */
 export async function startPhoenix(python: string): Promise<Target> {
@@ -19,7 +20,8 @@ export async function startPhoenix(python: string): Promise<Target> {
     PHOENIX_ALLOW_EXTERNAL_RESOURCES: 'false',
     PHOENIX_DISABLE_AGENT_ASSISTANT: 'true',
   });
-  const storedSpans = async (): Promise<number> => Number((await promisify(execFile)(python, ['-c', COUNT, join(folder, 'phoenix.db')])).stdout);
+  const storedSpans = async (): Promise<number> =>
+    Number((await promisify(execFile)(python, ['-c', COUNT, join(folder, 'phoenix.db')])).stdout);
   return {
     http: `http://${LOOPBACK}:${httpPort}`,
     grpc: `http://${LOOPBACK}:${grpcPort}`,

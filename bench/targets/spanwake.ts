@@ -17,11 +17,29 @@ export interface SpanwakeTarget extends Target {
 /** `spanwake serve` with its defaults, but for drift scoring, which is timed apart. */
 export async function startSpanwake(folder = scratchFolder()): Promise<SpanwakeTarget> {
   const [httpPort, grpcPort, sqlPort] = [await freePort(), await freePort(), await freePort()];
-  const args = [CLI, 'serve', '--data', folder, '--http-port', httpPort, '--grpc-port', grpcPort, '--sql-port', sqlPort];
+  const args = [
+    CLI,
+    'serve',
+    '--data',
+    folder,
+    '--http-port',
+    httpPort,
+    '--grpc-port',
+    grpcPort,
+    '--sql-port',
+    sqlPort,
+  ];
   const nodeOptions = process.env.BENCH_NODE_OPTIONS?.split(' ') ?? [];
-  const child = await startServer(process.execPath, [...nodeOptions, ...args.map(String)], httpPort, { SPANWAKE_DRIFT: 'false' });
+  const child = await startServer(process.execPath, [...nodeOptions, ...args.map(String)], httpPort, {
+    SPANWAKE_DRIFT: 'false',
+  });
   const password = readFileSync(join(folder, 'engine-password'), 'utf8').trim();
-  const database = new Database({ url: `http://${LOOPBACK}:${sqlPort}`, username: OWNER_LOGIN, password, database: 'spanwake' });
+  const database = new Database({
+    url: `http://${LOOPBACK}:${sqlPort}`,
+    username: OWNER_LOGIN,
+    password,
+    database: 'spanwake',
+  });
   const http = `http://${LOOPBACK}:${httpPort}`;
   const pause = async (): Promise<void> => {
     await database.close();

@@ -34,7 +34,9 @@ export function scratchFolder(): string {
 /** User and system time of a process. Linux only. */
 export function cpuSeconds(pid: number | undefined, mainThreadOnly = false): number {
   if (pid === undefined) return 0;
-  const fields = readFileSync(`/proc/${pid}${mainThreadOnly ? `/task/${pid}` : ''}/stat`, 'utf8').split(') ')[1].split(' ');
+  const fields = readFileSync(`/proc/${pid}${mainThreadOnly ? `/task/${pid}` : ''}/stat`, 'utf8')
+    .split(') ')[1]
+    .split(' ');
   return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
 }
 
@@ -43,7 +45,12 @@ export function peakMebibytes(pid: number): number {
 }
 
 /** Starts a server, and waits until its port opens. */
-export async function startServer(command: string, args: string[], port: number, env: object = {}): Promise<ChildProcess & { pid: number }> {
+export async function startServer(
+  command: string,
+  args: string[],
+  port: number,
+  env: object = {},
+): Promise<ChildProcess & { pid: number }> {
   const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'ignore', 'pipe'] });
   let output = '';
   child.stderr.on('data', (chunk: Buffer) => (output = `${output}${chunk}`.slice(-2000)));
