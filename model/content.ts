@@ -4,6 +4,7 @@
  * - `input`, `output`: messages or plain text; for a tool, its arguments and result; for a retrieval, `input` is the query.
  * - `system`, `template`: the resolved system prompt, and the template that it came from.
  * - `tools`: the tools on offer, as definitions or names.
+ * - `reasoning`, `toolCalls`: those parts of a reply, where they are sent apart from its text.
  * - `documents`: what a retrieval found, as a list of `RetrievedDocument`.
  * - `matched`, `rewritten`: what a guardrail caught, and what it let through instead.
  * - `payload`: any other text, such as a provider's raw request.
@@ -17,6 +18,7 @@ export const CONTENT_ROLES = [
   'template',
   'tools',
   'reasoning',
+  'toolCalls',
   'documents',
   'matched',
   'rewritten',
@@ -32,7 +34,7 @@ export type MessagePart =
   | { type: 'media'; description: string };
 
 export interface Message {
-  /** `system`, `user`, `assistant` or `tool`, or the sender's own word. */
+  /** `system`, `user`, `assistant` or `tool`; `data` for a structure that holds no messages; or the sender's own word. */
   role: string;
   parts: MessagePart[];
 }

@@ -10,6 +10,8 @@ export interface Decision {
   reason?: string;
   decidedBy?: string;
   waitMs?: number;
+  /** The length of its span is not how long it took. */
+  untimed?: boolean;
   timeMs?: number;
 }
 
@@ -162,6 +164,12 @@ export class Facts {
   reportedDrift?: ReportedDrift[] = undefined;
   declaredAgents?: DeclaredAgent[] = undefined;
   derivedSteps?: DerivedStep[] = undefined;
+
+  /** The user stated the run's goal, or its answer, on this record. */
+  statesGoal?: boolean = undefined;
+  statesAnswer?: boolean = undefined;
+  /** Traces that share it are analysed together. It joins a runtime's log records and spans where no run id does. */
+  joinId?: string = undefined;
 }
 
 export type FactName = keyof Facts;

@@ -9,6 +9,9 @@ export const COMPUTED_FACTS = [
   'inputHash',
   'systemHash',
   'toolsHash',
+  'statesGoal',
+  'statesAnswer',
+  'joinId',
 ] as const satisfies FactName[];
 
 /** Anything that a sender can state in Spanwake's own dialect. Content is text, or a value that is sent as JSON. */

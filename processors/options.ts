@@ -1,18 +1,21 @@
 import type { Provider } from '@pydantic/genai-prices';
 import { DIALECTS } from './dialects/index.js';
-import { KeyRules } from './dialects/key-rules.js';
+import { KeyRules } from './describe/key-rules.js';
+import { mappedDialect, type AttributeMap } from './dialects/mapped.js';
+import { native } from './dialects/native.js';
 import type { CustomPrice } from './price/custom-price.js';
 import { Prices } from './price/prices.js';
 
 /** The settings that shape processing. Plain data, so that it can be handed to a worker. */
 export interface ProcessorOptions {
+  attributes?: AttributeMap;
   prices?: CustomPrice[];
   /** Newer data than the bundled registry's. */
   registry?: Provider[];
 }
 
-export function keyRulesFor(): KeyRules {
-  return new KeyRules(DIALECTS);
+export function keyRulesFor({ attributes = {} }: ProcessorOptions): KeyRules {
+  return new KeyRules([native, mappedDialect(attributes), ...DIALECTS]);
 }
 
 export function pricesFor(options: ProcessorOptions): Prices {

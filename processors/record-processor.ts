@@ -7,7 +7,7 @@ import {
   type RecordSink,
   type TraceRecord,
 } from '../model/record.js';
-import { Describer } from './dialects/describer.js';
+import { Describer } from './describe/describer.js';
 import { keyRulesFor, pricesFor, type ProcessorOptions } from './options.js';
 import type { Prices } from './price/prices.js';
 import { Redactor } from './redaction/redactor.js';
@@ -21,7 +21,7 @@ export class RecordProcessor implements RecordSink {
   private lastRun = { runId: '', traceId: '' };
 
   constructor(options: ProcessorOptions = {}) {
-    this.describer = new Describer(keyRulesFor());
+    this.describer = new Describer(keyRulesFor(options));
     this.prices = pricesFor(options);
   }
 

@@ -2,7 +2,7 @@ import type { Content } from '../model/content.js';
 import type { Analyser, Assembly, RecordsOf, Run } from '../model/run.js';
 import type { RunTree, Step } from '../model/step.js';
 import { StepContent } from './content/step-content.js';
-import type { KeyRules } from './dialects/key-rules.js';
+import type { KeyRules } from './describe/key-rules.js';
 import { keyRulesFor, pricesFor, type ProcessorOptions } from './options.js';
 import type { Prices } from './price/prices.js';
 import { assemble } from './runs/assemble.js';
@@ -18,7 +18,7 @@ export class RunAnalyser implements Analyser {
   private readonly prices: Prices;
 
   constructor(options: ProcessorOptions = {}) {
-    this.rules = keyRulesFor();
+    this.rules = keyRulesFor(options);
     this.prices = pricesFor(options);
   }
 
@@ -36,6 +36,6 @@ export class RunAnalyser implements Analyser {
   }
 
   content(step: Step, recordsOf: RecordsOf): Content {
-    return new StepContent(recordsOf(step), this.rules);
+    return new StepContent(step, recordsOf(step), this.rules);
   }
 }

@@ -50,6 +50,7 @@ export class Batch {
     const link = this.link(tenant, record.traceId, record.facts.runId ?? '', hourOf(timeMs), retention);
     link.records++;
     link.active ||= showsAgentActivity(record.facts);
+    if (record.facts.joinId) this.link(tenant, record.traceId, record.facts.joinId, hourOf(timeMs), retention);
   }
 
   point(point: MetricPoint, tenant: string, retention: Retention): void {

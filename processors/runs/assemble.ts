@@ -2,28 +2,39 @@ import { showsAgentActivity } from '../../model/facts.js';
 import type { Assembly, RunKey } from '../../model/run.js';
 import { byStart, compareText, Step, type RunTree } from '../../model/step.js';
 import { hourOf } from '../../model/time.js';
+import { subjectOf } from './identity.js';
 import { mergeRepeats } from './merge.js';
 import { linkTrace, splitByRun } from './trace.js';
+import { gatherUnderPrompt, regroupTurns } from './turns.js';
 
 /** Makes the runs of a group of traces. The result does not depend on the order or repetition of the steps. */
 export function assemble(traces: Step[][]): Assembly {
   const assembly: Assembly = { runs: [], recordCount: 0, possibleKeys: [] };
-  const runs = new Map<string, Step[][]>();
+  const runs = new Map<string, Step[]>();
+  let joined = false;
   for (const received of traces) {
     if (received.length === 0) continue;
     const steps = linkTrace(received);
     assembly.recordCount += steps.length;
     const runIds = new Set<string>();
-    for (const { runId } of steps) if (runId !== undefined) runIds.add(runId);
+    for (const { runId, joinId } of steps) {
+      if (runId !== undefined) runIds.add(runId);
+      joined ||= joinId !== undefined;
+    }
     addPossibleKeys(assembly.possibleKeys, received, runIds);
-    for (const [runId, own] of splitByRun(steps, runIds)) if (!runs.get(runId)?.push(own)) runs.set(runId, [own]);
+    for (const [runId, own] of splitByRun(steps, runIds)) {
+      const earlier = runs.get(runId);
+      if (earlier) for (const step of own) earlier.push(step);
+      else runs.set(runId, own);
+    }
   }
+  if (joined) regroupTurns(runs, assembly.possibleKeys);
 
-  for (const [runId, parts] of runs) {
-    const steps = parts.length === 1 ? parts[0] : parts.flat().sort(byStart);
+  for (const [runId, steps] of runs) {
     if (!steps.some(showsAgentActivity)) continue;
-    const traceIds = parts.sort((a, b) => byStart(a[0], b[0])).map(([first]) => first.traceId);
-    assembly.runs.push({ runId, traceIds, ...plant(withDerivedSteps(mergeRepeats(steps))) });
+    const oneTrace = !joined && steps.every(({ traceId }) => traceId === steps[0].traceId);
+    const traceIds = oneTrace ? [steps[0].traceId] : [...new Set(steps.sort(byStart).map(({ traceId }) => traceId))];
+    assembly.runs.push({ runId, traceIds, ...plant(withDerivedSteps(gatherUnderPrompt(mergeRepeats(steps)))) });
   }
   assembly.runs.sort((a, b) => compareText(a.runId, b.runId));
   return assembly;
@@ -64,7 +75,7 @@ function plant(sorted: Step[]): Pick<RunTree, 'steps' | 'tops'> {
   for (let step; (step = stack.pop());) {
     step.index = steps.push(step) - 1;
     step.depth = step.parent ? step.parent.depth + 1 : 0;
-    step.agent ??= step.kind === 'agent' ? step.name : step.parent?.agent;
+    step.agent ??= step.kind === 'agent' ? subjectOf(step) : step.parent?.agent;
     for (let child = step.children.length - 1; child >= 0; child--) stack.push(step.children[child]);
   }
   return { steps, tops };

@@ -38,26 +38,39 @@ function replaceWireSpans(steps: Step[], removed: Removed): void {
   }
 }
 
-/** A log record joins the span that it describes: the one that it names, or the one with its response or call id. */
+/** A log record joins what it describes: the step with its response or call id, else the span that it names. */
 function absorbLogs(steps: Step[], removed: Removed): void {
-  const spansByIdentity = new Map<string, Step>();
-  for (const step of steps) {
-    const identity = step.signal === 'span' && !removed.has(step) && identityOf(step);
-    if (identity && !spansByIdentity.has(identity)) spansByIdentity.set(identity, step);
-  }
+  const byIdentity = new Map<string | undefined, Step>();
+  const claim = (step: Step): void => {
+    const identity = !removed.has(step) && identityOf(step);
+    if (identity && !byIdentity.has(identity)) byIdentity.set(identity, step);
+  };
+  for (const step of steps) if (step.signal === 'span') claim(step);
+  for (const step of steps) if (step.signal === 'log' && isModelCall(step.kind)) claim(step);
+
   for (const step of steps) {
     if (step.signal !== 'log') continue;
-    const { parent, kind } = step;
-    const describesParent = parent && !removed.has(parent) && (kind === 'other' || kind === parent.kind);
-    const target = describesParent ? parent : spansByIdentity.get(identityOf(step) ?? '');
-    if (!target) continue;
+    const { kind, responseId } = step;
+    const same = byIdentity.get(kind === 'other' && responseId ? `model ${responseId}` : identityOf(step));
+    // Two log records of a kind are two things, such as a failed attempt and the one after it.
+    const target = same && (same.signal === 'span' || kind === 'other') ? same : describedParent(step);
+    if (!target || removed.has(target)) continue;
     absorb(target, step);
     removed.set(step, target);
   }
 }
 
-function identityOf({ kind, responseId, toolCallId }: Step): string | undefined {
-  const id = isModelCall(kind) ? responseId : kind === 'tool' ? toolCallId : undefined;
+function describedParent(log: Step): Step | undefined {
+  const { parent, kind } = log;
+  // With ids on both, and not the same, the span was only open at the time.
+  return kind === 'other' || (kind === parent?.kind && !(identityOf(log) && identityOf(parent))) ? parent : undefined;
+}
+
+function identityOf({ kind, responseId, toolCallId, parent, source }: Step): string | undefined {
+  // Its prompt and the span around the turn share no id, but a turn has one of each.
+  if (kind === 'agent') return source === 'claude-code' ? kind : undefined;
+  if (isModelCall(kind)) return responseId && `model ${responseId}`;
+  const id = kind === 'tool' ? toolCallId : kind === 'approval' ? (toolCallId ?? parent?.toolCallId) : undefined;
   return id && `${kind} ${id}`;
 }
 
@@ -65,11 +78,17 @@ function identityOf({ kind, responseId, toolCallId }: Step): string | undefined 
 function absorb(target: Step, other: Step): void {
   (target.merged ??= []).push(other);
   const takesUsage = !hasUsage(target);
+  if (other.kind === target.kind && other.kind !== 'other' && other.signal === 'log') {
+    if (other.status === 'error') target.status = 'error';
+    // Both tell of one decision.
+    if (other.decisions && (other.kind === 'approval' || other.kind === 'guardrail')) target.decisions = undefined;
+  }
   const into = target as Record<FactName, unknown>;
   for (const name of FACT_NAMES) {
     const value = other[name];
     if (value === undefined || name === 'elapsedMs' || (USAGE_FACTS.has(name) && !takesUsage)) continue;
     if (Array.isArray(value) && into[name]) for (const item of value) (into[name] as unknown[]).push(item);
+    else if (name === 'inputLength' || name === 'outputLength') into[name] ||= value;
     else into[name] ??= value;
   }
   if (other.costSource === 'reported' && target.costSource !== 'reported') {

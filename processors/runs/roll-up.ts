@@ -1,28 +1,30 @@
 import type { Content } from '../../model/content.js';
-import type { Facts } from '../../model/facts.js';
 import type { At, Run } from '../../model/run.js';
 import type { RunTree, Step } from '../../model/step.js';
 import { sumUsage } from '../../model/usage.js';
 import type { Prices } from '../price/prices.js';
 import { countModelCalls } from './count-usage.js';
 import { collectDecisions, countIssues } from './governance.js';
+import { identify } from './identity.js';
+import { collectIncidents } from './incidents.js';
 import { isRoot, leadOf, outcomeOf } from './outcome.js';
-import { firstText, textSources } from './run-text.js';
+import { answerSources, firstText, textSources } from './run-text.js';
+import { workAbove } from './trace.js';
 
 /** Everything about a run but its findings. */
 export function rollUp(tree: RunTree, contentOf: (step: Step) => Content, prices: Prices): Run {
   const { steps, tops } = tree;
   const root = tops.find((top) => isRoot(top) && leadOf(top)) ?? tops.find(isRoot) ?? tops[0];
   const lead = leadOf(root) ?? steps.find(({ kind }) => kind === 'run' || kind === 'agent') ?? root;
-  const shared = sharedFacts([root, lead], steps);
+  const { name, version, source, origin, sessionId, userId, ids, imported, declaredAgents } = identify(root, lead, steps);
   const { outcome, outcomeReason } = outcomeOf(tree);
   const calls = countModelCalls(tree, prices);
   const decisions = collectDecisions(tree, calls);
-  const { startMs, endMs, spanCount, agents, turns, toolCalls, reports } = survey(steps);
+  const { startMs, endMs, spanCount, agents, turns, toolCalls, evaluations, reportedDrift } = survey(steps);
 
   const sources = textSources(tree);
   const goal = firstText(sources.goal, (content) => content.goal, contentOf);
-  const answer = outcome === 'running' ? undefined : firstText(sources.answer, (content) => content.answer, contentOf);
+  const answer = firstText(answerSources(sources, tree, outcome), (content) => content.answer, contentOf);
   const offeredTools = new Set(sources.tools.flatMap((step) => contentOf(step).tools.map((tool) => tool.name)));
 
   return {
@@ -30,16 +32,16 @@ export function rollUp(tree: RunTree, contentOf: (step: Step) => Content, prices
     runId: tree.runId,
     traceId: root.traceId,
     traceIds: tree.traceIds,
-    name: shared.runName ?? (lead.kind === 'run' ? lead.name : (lead.agent ?? agents[0] ?? lead.name)),
+    name,
     service: root.service,
     environment: root.environment,
-    version: shared.version,
-    source: lead.source ?? shared.source,
-    origin: shared.origin,
-    sessionId: shared.sessionId,
-    userId: shared.userId,
-    ids: otherIds(shared),
-    imported: shared.imported === true,
+    version,
+    source,
+    origin,
+    sessionId,
+    userId,
+    ids,
+    imported,
     outcome,
     outcomeReason,
     startMs,
@@ -58,80 +60,24 @@ export function rollUp(tree: RunTree, contentOf: (step: Step) => Content, prices
     toolCalls,
     turns,
     agents,
-    declaredAgents: shared.declaredAgents ?? [],
+    declaredAgents,
     offeredTools: [...offeredTools],
     decisions,
-    incidents: reports.incidents,
-    evaluations: reports.evaluations,
-    reportedDrift: reports.reportedDrift,
+    incidents: collectIncidents({ steps, calls, toolCalls, turns }, outcome),
+    evaluations,
+    reportedDrift,
     findings: [],
   };
 }
 
-type Shared = Partial<Facts>;
+type Survey = Pick<Run, 'startMs' | 'spanCount' | 'agents' | 'turns' | 'toolCalls' | 'evaluations' | 'reportedDrift'>;
 
-/** Ids are often on one span only. The root's word counts first, then the lead's, then each step's in turn. */
-function sharedFacts(first: Step[], steps: Step[]): Shared {
-  let runName, version, source, origin, sessionId, userId, imported, declaredAgents;
-  let tenantId, actorId, requestId, correlationId, threadId, turnId, operationId;
-  for (const list of [first, steps]) {
-    for (const step of list) {
-      runName ??= step.runName;
-      version ??= step.version;
-      source ??= step.source;
-      origin ??= step.origin;
-      sessionId ??= step.sessionId;
-      userId ??= step.userId;
-      imported ??= step.imported;
-      declaredAgents ??= step.declaredAgents;
-      tenantId ??= step.tenantId;
-      actorId ??= step.actorId;
-      requestId ??= step.requestId;
-      correlationId ??= step.correlationId;
-      threadId ??= step.threadId;
-      turnId ??= step.turnId;
-      operationId ??= step.operationId;
-    }
-  }
-  return {
-    runName,
-    version,
-    source,
-    origin,
-    sessionId,
-    userId,
-    imported,
-    declaredAgents,
-    tenantId,
-    actorId,
-    requestId,
-    correlationId,
-    threadId,
-    turnId,
-    operationId,
-  };
-}
-
-const OTHER_IDS = (['tenant', 'actor', 'request', 'correlation', 'thread', 'turn', 'operation'] as const).map(
-  (name) => [name, `${name}Id`] as const,
-);
-
-function otherIds(shared: Shared): Run['ids'] {
-  const ids: Run['ids'] = [];
-  for (const [name, fact] of OTHER_IDS) if (shared[fact] !== undefined) ids.push([name, shared[fact]]);
-  return ids;
-}
-
-interface Survey extends Pick<Run, 'startMs' | 'spanCount' | 'agents' | 'turns' | 'toolCalls'> {
-  endMs: number;
-  reports: Pick<Run, 'incidents' | 'evaluations' | 'reportedDrift'>;
-}
-
-function survey(steps: Step[]): Survey {
-  const reports: Survey['reports'] = { incidents: [], evaluations: [], reportedDrift: [] };
+function survey(steps: Step[]): Survey & { endMs: number } {
   const agents = new Set<string>();
-  const turns: Step[] = [];
+  const evaluations: Run['evaluations'] = [];
+  const reportedDrift: Run['reportedDrift'] = [];
   const toolCalls: Step[] = [];
+  let turns: Step[] = [];
   let [startMs, endMs, spanCount] = [Infinity, 0, 0];
   for (const step of steps) {
     startMs = Math.min(startMs, step.startMs);
@@ -140,25 +86,24 @@ function survey(steps: Step[]): Survey {
     if (step.agent !== undefined) agents.add(step.agent);
     if (step.kind === 'agent' && !repeatsParent(step)) turns.push(step);
     if (step.kind === 'tool' && !repeatsParent(step)) toolCalls.push(step);
-    addReports(reports.incidents, step.incidents, step);
-    addReports(reports.evaluations, step.evaluations, step);
-    addReports(reports.reportedDrift, step.reportedDrift, step);
-    if ((step.attempt ?? 1) > 1 && !step.incidents) reports.incidents.push({ type: 'retry', step });
+    addReports(evaluations, step.evaluations, step);
+    addReports(reportedDrift, step.reportedDrift, step);
   }
-  return { startMs, endMs, spanCount, agents: [...agents], turns, toolCalls, reports };
+  // Where a run is one agent's work, its span is that agent's too.
+  if (turns.length === 0) turns = steps.filter(({ kind, agent, parent }) => kind === 'run' && agent && !parent);
+  return { startMs, endMs, spanCount, agents: [...agents], turns, toolCalls, evaluations, reportedDrift };
 }
 
 function addReports<T>(list: At<T>[], reported: T[] | undefined, step: Step): void {
   if (reported) for (const item of reported) list.push({ ...item, step });
 }
 
-const MOST_SPANS_BETWEEN = 4;
-
 /** A client and a server, or two instrumentations, each make a span for the same call. The outer one counts. */
 function repeatsParent(step: Step): boolean {
-  let outer = step.parent;
-  for (let between = 0; outer?.kind === 'other' && between < MOST_SPANS_BETWEEN; between++) outer = outer.parent;
+  const outer = workAbove(step);
   if (outer?.kind !== step.kind) return false;
   if (step.kind === 'agent') return outer.agent === step.agent;
+  // As `tool.execution` is inside `tool`: a phase of the outer call.
+  if (step.source === outer.source && step.name.startsWith(`${outer.name}.`)) return true;
   return step.toolCallId && outer.toolCallId ? step.toolCallId === outer.toolCallId : step.tool === outer.tool;
 }

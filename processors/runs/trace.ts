@@ -13,6 +13,8 @@ export function linkTrace(received: Step[]): Step[] {
       step.durationMs = Math.min(step.elapsedMs, step.startMs);
       step.startMs -= step.durationMs;
     }
+    // Log records have no status, and some runtimes mark a tool's span as fine whatever the tool returned.
+    if (step.errorType !== undefined && (step.status === 'unset' || step.kind === 'tool')) step.status = 'error';
     step.parent = step.parentSpanId ? byId.get(step.parentSpanId) : undefined;
   }
   steps.sort(byStart);
@@ -62,4 +64,13 @@ export function splitByRun(steps: Step[], runIds: Set<string>): Map<string, Step
     if (!runs.get(runId)?.push(step)) runs.set(runId, [step]);
   }
   return runs;
+}
+
+const MOST_SPANS_BETWEEN = 4;
+
+/** The nearest step above that has a kind, looking past a few spans of transport or bookkeeping. */
+export function workAbove({ parent }: Step): Step | undefined {
+  let outer = parent;
+  for (let between = 0; outer?.kind === 'other' && between < MOST_SPANS_BETWEEN; between++) outer = outer.parent;
+  return outer;
 }
