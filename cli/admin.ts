@@ -44,7 +44,7 @@ function sameAddress(given: string, own: string): boolean {
   return given.replace(/\/$/, '').replace('//localhost:', '//127.0.0.1:') === own;
 }
 
-async function runningOn(folder: string): Promise<LocalAdmin | undefined> {
+export async function runningOn(folder: string): Promise<LocalAdmin | undefined> {
   const path = join(folder, LOCAL_ADMIN_FILE);
   if (!existsSync(path)) return undefined;
   // A collector that was killed leaves the file, but not its lock.

@@ -37,7 +37,13 @@ export const RUN_LINK = [
   column('tenant', 'text', { hidden: true }),
 ];
 
+export const P50 = column('p50_ms', 'ms', { label: 'p50' });
+export const P95 = column('p95_ms', 'ms', { label: 'p95' });
+
 export const NO_RUNS = 'No runs in this range. Point an OTLP exporter at Spanwake, or run `spanwake import PATH`.';
 export const NO_USAGE = 'No model calls in this range. They come from spans that name a model and its token usage.';
-export const NO_SCORES =
-  'No scored runs in this range. Scoring needs the goal and the answer: turn on content capture, or for SwarmKit run `spanwake import --follow WORKSPACE`.';
+export const NO_DECISIONS =
+  'No decisions in this range. They come from guardrail and approval spans. For SwarmKit, run `spanwake import --follow WORKSPACE`.';
+export const SCORES_NEED =
+  'Scoring needs the goal and the answer: turn on content capture, or for SwarmKit run `spanwake import --follow WORKSPACE`.';
+export const NO_SCORES = `No scored runs in this range. ${SCORES_NEED}`;

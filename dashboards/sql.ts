@@ -41,6 +41,7 @@ const USED_MODEL = `(tenant, run_id) IN (
     SELECT tenant, run_id FROM model_calls WHERE ${inRange('run_start_time')} AND ${equals('model')})`;
 
 // The range selects runs by their start, which is what the tables are sorted by.
+
 /** For `runs` and `run_totals`. */
 export const RUNS = matching('start_time', {
   run_name: equals('run_name', 'name'),
@@ -59,9 +60,23 @@ export function share(part: string, whole = 'count()'): string {
 
 /** Exact, so that a figure is the same on every refresh. Percentiles of one column share one pass. */
 export function percentile(level: 50 | 95 | 99, column: string): string {
-  return `quantilesExactOrDefault(0.5, 0.95, 0.99)(${column})[${[50, 95, 99].indexOf(level) + 1}]`;
+  return `quantilesExact(0.5, 0.95, 0.99)(${column})[${[50, 95, 99].indexOf(level) + 1}]`;
 }
 
 export function named(column: string): string {
   return `if(${column} = '', '(none)', ${column})`;
+}
+
+const MOST_SERIES = 10;
+
+/** Keeps the largest series of a query for `time`, `series` and `amount`, and adds up the rest as one. */
+export function largestSeries(query: string, as: string): string {
+  return `SELECT time, if(place <= ${MOST_SERIES}, ${named('label')}, '(others)') AS series, sum(amount) AS ${as}
+FROM (
+  SELECT *, dense_rank() OVER (ORDER BY total DESC, label) AS place
+  FROM (
+    SELECT time, series AS label, amount, sum(amount) OVER (PARTITION BY series) AS total
+    FROM (${query})))
+GROUP BY time, series
+ORDER BY time, series`;
 }

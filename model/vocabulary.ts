@@ -35,6 +35,8 @@ export type Signal = (typeof SIGNALS)[number];
 export const DEFAULT_TENANT = 'default';
 /** Holds the sample runs of `serve --demo`, and is hidden from everyone while the demo is off. */
 export const DEMO_TENANT = 'demo';
+/** Holds the collectors' own figures. No key can have this name. */
+export const PIPELINE_TENANT = '(pipeline)';
 
 export function isModelCall(kind: Kind): boolean {
   return kind === 'model' || kind === 'embedding';

@@ -20,6 +20,7 @@ import { listen, type Listeners } from './listeners.js';
 import { openStorage, type Storage } from './open-storage.js';
 import { Pipeline } from './pipeline/pipeline.js';
 import { PriceUpdates } from './price-updates.js';
+import { startSelfMetrics } from './self-metrics.js';
 import { VERSION } from './version.js';
 
 /** The running collector: the one place that wires the parts together. */
@@ -41,6 +42,7 @@ export class Collector {
   private readonly priceUpdates: PriceUpdates;
   private options: ProcessorOptions;
   private listeners?: Listeners;
+  private selfMetrics?: NodeJS.Timeout;
 
   static async start(configuration: Configuration, log: Logger): Promise<Collector> {
     const { settings } = configuration;
@@ -137,6 +139,7 @@ export class Collector {
 
   /** Stops listening, stores what it has acknowledged if it can, and leaves no process behind. */
   async stop(): Promise<void> {
+    clearInterval(this.selfMetrics);
     await this.listeners?.close();
     this.listeners = undefined;
     await this.pipeline
@@ -155,6 +158,7 @@ export class Collector {
     this.listeners = await listen(this.settings, this.ingest, createApp(this));
     this.drift.start(this.settings.publicUrl ?? this.listeners.http);
     this.access.announce(this.listeners.http);
+    this.selfMetrics = startSelfMetrics(this);
   }
 
   private reconfigure(options: ProcessorOptions): void {

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { Refusal } from '../model/errors.js';
 import { mebibytes } from '../model/limits.js';
+import { PIPELINE_TENANT } from '../model/vocabulary.js';
 import type { ProcessorOptions } from '../processors/options.js';
 import { RecordProcessor } from '../processors/record-processor.js';
 import type { OtlpRequest, Receipt } from '../receiver/decode.js';
@@ -72,6 +73,7 @@ export class Ingest implements Intake {
     try {
       const { receipt, rows, frame } = encodeRequest(request, { tenant, gateway, collector, arrival }, this.processor);
       if (frame) segmentId = await spool.append(frame);
+      if (tenant === PIPELINE_TENANT) return receipt;
       counters.accepted[receipt.signal] += rows;
       counters.rejected[receipt.signal] += receipt.rejected;
       return receipt;

@@ -4,15 +4,12 @@ import { Database, type Connection } from '../storage/database.js';
 import { Engine } from '../storage/engine/engine.js';
 import { setVisibility } from '../storage/logins.js';
 import { migrate } from '../storage/schema/migrate.js';
-import { OWNER_LOGIN, READER_LOGIN, readableViews } from '../storage/schema/script.js';
+import { OWNER_LOGIN, READER_LOGIN, READER_PASSWORD_FILE, readableViews } from '../storage/schema/script.js';
 import { ALL_TENANTS } from '../storage/schema/view.js';
 import { SpareLogins } from './access/spare-logins.js';
 import { engineHost } from './access/tls.js';
 import type { Settings } from './config/settings.js';
 import type { DataFolder } from './data-folder.js';
-
-/** The file in the data folder that holds the read-only login's password. */
-export const READER_PASSWORD_FILE = 'sql-password';
 
 export interface Storage {
   /** The collector's own login. */

@@ -9,6 +9,8 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   serve: () => import('./serve.js'),
   sql: () => import('./sql.js'),
   import: () => import('./import.js'),
+  connect: () => import('./connect.js'),
+  grafana: () => import('./grafana.js'),
   flush: () => import('./flush.js'),
   keys: () => import('./keys.js'),
   drift: () => import('./drift.js'),

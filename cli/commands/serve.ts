@@ -34,7 +34,7 @@ Their services are named sample-…, and they show only while --demo is on.
 }
 
 async function welcome(collector: Collector): Promise<string> {
-  const { READER_PASSWORD_FILE } = await import('../../server/open-storage.js');
+  const { READER_PASSWORD_FILE } = await import('../../storage/schema/script.js');
   const { version, addresses, database } = collector.status();
   const { engine, reader } = collector.storage;
   const login = engine

@@ -5,13 +5,36 @@ import {
   NO_RUNS,
   NO_SCORES,
   NO_USAGE,
+  P50,
+  P95,
   RUN_LINK,
   SERIES,
   TIME,
   trouble,
   type Dashboard,
+  type Panel,
 } from '../panel.js';
 import { CALLS, PARTS, percentile, RUNS, share, step } from '../sql.js';
+
+function latestRuns(condition: string): Pick<Panel, 'columns' | 'sql'> {
+  return {
+    columns: [
+      TIME,
+      filterColumn('run_name'),
+      column('outcome'),
+      column('duration_ms', 'ms'),
+      column('cost_usd', 'usd'),
+      trouble('issues'),
+      trouble('findings'),
+      ...RUN_LINK,
+    ],
+    sql: `SELECT start_time AS time, name AS run_name, outcome, duration_ms, cost_usd, issues, findings, run_id, tenant
+FROM run_totals
+WHERE ${condition}
+ORDER BY start_time DESC
+LIMIT 50`,
+  };
+}
 
 export const OVERVIEW: Dashboard = {
   id: 'overview',
@@ -85,35 +108,56 @@ GROUP BY time, series
 ORDER BY time, series`,
     },
     {
-      id: 'recent',
-      title: 'Recent runs',
-      description: 'The latest 50.',
-      kind: 'table',
-      width: 24,
-      height: 10,
+      id: 'latency',
+      title: 'Run duration',
+      description: 'Percentiles of the runs that began in each step.',
+      kind: 'timeseries',
+      width: 12,
+      height: 8,
       empty: NO_RUNS,
-      columns: [
-        TIME,
-        filterColumn('run_name'),
-        column('outcome'),
-        column('duration_ms', 'ms'),
-        column('cost_usd', 'usd'),
-        trouble('issues'),
-        trouble('findings'),
-        ...RUN_LINK,
-      ],
-      sql: `SELECT start_time AS time, name AS run_name, outcome, duration_ms, cost_usd, issues, findings, run_id, tenant
+      columns: [TIME, P50, P95, column('p99_ms', 'ms', { label: 'p99' })],
+      sql: `SELECT ${step('start_time')} AS time,
+  ${percentile(50, 'duration_ms')} AS p50_ms,
+  ${percentile(95, 'duration_ms')} AS p95_ms,
+  ${percentile(99, 'duration_ms')} AS p99_ms
 FROM run_totals
 WHERE ${RUNS}
-ORDER BY start_time DESC
-LIMIT 50`,
+GROUP BY time
+ORDER BY time`,
+    },
+    {
+      id: 'by-name',
+      title: 'By run name',
+      description: 'Each topology, workflow or root agent, those with the most errors first.',
+      kind: 'table',
+      width: 16,
+      height: 8,
+      empty: NO_RUNS,
+      columns: [
+        filterColumn('run_name'),
+        column('runs', 'count'),
+        trouble('errors'),
+        trouble('issues'),
+        trouble('findings'),
+        P50,
+        P95,
+      ],
+      sql: `SELECT name AS run_name, count() AS runs, countIf(outcome = 'error') AS errors,
+  sum(r.issues) AS issues, sum(r.findings) AS findings,
+  ${percentile(50, 'duration_ms')} AS p50_ms,
+  ${percentile(95, 'duration_ms')} AS p95_ms
+FROM run_totals AS r
+WHERE ${RUNS}
+GROUP BY name
+ORDER BY errors DESC, runs DESC, name
+LIMIT 100`,
     },
     {
       id: 'findings',
       title: 'Findings',
       description: 'Problems that Spanwake detected, by type.',
       kind: 'bars',
-      width: 12,
+      width: 8,
       height: 8,
       empty: 'Nothing was found in this range.',
       columns: [column('type'), column('findings', 'count')],
@@ -122,6 +166,26 @@ FROM findings
 WHERE ${PARTS}
 GROUP BY type
 ORDER BY findings DESC, type`,
+    },
+    {
+      id: 'troubled',
+      title: 'Runs to look at',
+      description: 'The latest 50 with an issue or a finding.',
+      kind: 'table',
+      width: 24,
+      height: 8,
+      empty: 'No run in this range has an issue or a finding.',
+      ...latestRuns(`${RUNS}\n  AND (issues > 0 OR findings > 0)`),
+    },
+    {
+      id: 'recent',
+      title: 'Recent runs',
+      description: 'The latest 50.',
+      kind: 'table',
+      width: 24,
+      height: 10,
+      empty: NO_RUNS,
+      ...latestRuns(RUNS),
     },
   ],
 };

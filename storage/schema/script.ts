@@ -4,6 +4,8 @@ import { VIEWS } from './views/index.js';
 
 export const OWNER_LOGIN = 'spanwake';
 export const READER_LOGIN = 'spanwake_reader';
+/** The file in the data folder that holds the read-only login's password. */
+export const READER_PASSWORD_FILE = 'sql-password';
 
 /** All that a reader may select from. */
 export function readableViews(database: string): string[] {

@@ -1,3 +1,4 @@
+import { PIPELINE_TENANT } from '../../../model/vocabulary.js';
 import { COMMON_COLUMNS, visibleTenant, type View } from '../view.js';
 
 /** A delta, a gauge, the first point of a series and the first after a reset all count in full. */
@@ -33,6 +34,12 @@ export const METRICS_VIEW: View = {
     ['description', 'String', "The metric's description"],
     ['time', "DateTime64(9, 'UTC')", "The point's time"],
     ['start_time', "DateTime64(9, 'UTC')", 'When its series or its interval began; 1970 if unknown'],
+    [
+      'since',
+      "DateTime64(9, 'UTC')",
+      "When the increase began: the previous point's time, else `start_time`",
+      'if(t.cumulative AND t.position > 1, t.previous_time, t.start_time)',
+    ],
     ['attributes', 'Map(String, String)', "The point's attributes"],
     [
       'value',
@@ -69,13 +76,14 @@ export const METRICS_VIEW: View = {
   from: `(
   SELECT *,
     row_number() OVER stream AS position,
+    lagInFrame(time) OVER stream AS previous_time,
     lagInFrame(value) OVER stream AS previous_value,
     lagInFrame(count) OVER stream AS previous_count,
     lagInFrame(bounds) OVER stream AS previous_bounds,
     lagInFrame(bucket_counts) OVER stream AS previous_buckets,
     monotonic AND coalesce(count < previous_count, value < previous_value, false) AS was_reset
   FROM metric_points FINAL
-  WHERE ${visibleTenant()}
+  WHERE ${visibleTenant()} AND tenant != '${PIPELINE_TENANT}'
   WINDOW stream AS (
     PARTITION BY tenant, service, environment, name, series, start_time
     ORDER BY time ROWS BETWEEN 1 PRECEDING AND CURRENT ROW)

@@ -37,6 +37,13 @@ const WORK: ViewColumn[] = [
   ['failed', 'Bool', 'It ended in an error'],
 ];
 
+const RUN_END: ViewColumn = [
+  'run_end_time',
+  RUN_TIME,
+  "The end of the run's last span",
+  't.start_time + toIntervalMicrosecond(toInt64(t.duration_ms * 1000))',
+];
+
 export const RUN_PART_VIEWS: View[] = [
   unfold('model_calls', 'call', 'One row per model or embedding call, counted once: safe to sum.', [
     ...WORK,
@@ -62,6 +69,14 @@ export const RUN_PART_VIEWS: View[] = [
     ['reason', 'String', 'Why'],
     ['decided_by', 'String', 'Who or what decided'],
     ['wait_ms', 'Nullable(Float64)', 'How long the run waited for it'],
+    RUN_END,
+  ]),
+  unfold('runtime_drift', 'reported', 'One row per drift score that a runtime worked out by itself, as in `drift`.', [
+    ['source', 'String', 'The runtime'],
+    ['distance', 'Float64', 'Its figure'],
+    ['threshold', 'Nullable(Float64)', 'Its limit on that'],
+    ['drifted', 'Bool', 'It is above the limit'],
+    RUN_END,
   ]),
   unfold('findings', 'finding', 'One row per detected problem.', [
     ['type', 'String', 'The rule that found it'],
