@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const ON_REQUEST = ['browser', 'faults', 'interop'];
+const ON_REQUEST = ['browser', 'faults', 'interop', 'package'];
 const SETUP = { interop: 'test/interop/python.ts' };
 const timeouts = { testTimeout: 120_000, hookTimeout: 180_000 };
 

@@ -30,6 +30,7 @@ export class TestCollector {
   process!: ChildProcess;
   /** Sent with every request, when set. */
   key?: string;
+  program = CLI;
   private closed: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -41,7 +42,9 @@ export class TestCollector {
   async start() {
     const ports = ['--http-port', '0', '--grpc-port', '0', '--sql-port', '0'];
     const env = { ...process.env, ...this.env };
-    this.process = spawn(process.execPath, [CLI, 'serve', '--data', this.data, ...ports, ...this.args], { env });
+    this.process = spawn(process.execPath, [this.program, 'serve', '--data', this.data, ...ports, ...this.args], {
+      env,
+    });
     this.closed = once(this.process, 'exit');
     const from = this.output.length;
     await new Promise<void>((resolve, reject) => {
