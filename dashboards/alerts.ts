@@ -49,7 +49,7 @@ export const ALERTS: Alert[] = [
     id: 'drift-rate',
     title: 'Agent drift rate',
     minutes: 60,
-    sql: percentOfRuns(BY_AGENT, `drift WHERE source = 'spanwake' AND ${IN_WINDOW}`, 'drifted'),
+    sql: percentOfRuns(BY_AGENT, `drift WHERE source = 'spanwake' AND own AND ${IN_WINDOW}`, 'drifted'),
     above: 20,
     summary: 'Agent {agent} of {service} drifted in {value}% of its scored runs in the last hour.',
     advice: 'Read the evidence in the worst runs. A passage that recurs points to an injected document or tool result.',

@@ -60,5 +60,7 @@ function report(collector: string, before: Reading, { timeMs, status }: Reading)
     gauge: { dataPoints: [point(value)] },
   });
   const levels = [level('spool.size', 'By', status.spoolBytes), level('analysis.lag', 'ms', status.lagMs)];
+  // Runs wait on purpose while scoring is off.
+  if (status.drift.enabled) levels.push(level('drift.lag', 'ms', status.drift.lagMs));
   return { resourceMetrics: [{ scopeMetrics: [{ metrics: [...counts, ...levels] }] }] };
 }

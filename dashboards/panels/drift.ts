@@ -4,7 +4,7 @@ import { RUNTIME_DRIFT } from '../runtime-metrics.js';
 import { named, PARTS, percentile, RUNS, share, step } from '../sql.js';
 
 const SCORES = `FROM drift
-WHERE source = 'spanwake' AND ${PARTS}`;
+WHERE source = 'spanwake' AND own AND ${PARTS}`;
 const NO_RUNTIME_SCORES =
   'No runtime sent its own scores. `swarmkit serve` does when intent monitoring is on; after `swarmkit run`, use `spanwake import --follow WORKSPACE`.';
 const BREACHES = [column('runs', 'count', { label: 'Scored runs' }), trouble('drifted'), trouble('share', 'ratio')];
@@ -106,7 +106,7 @@ LIMIT 100`,
       ],
       sql: `SELECT run_start_time AS time, run_name, agent, score, distance, evidence, run_id, tenant
 ${SCORES}
-ORDER BY score DESC, level DESC, run_start_time DESC
+ORDER BY score DESC, run_start_time DESC
 LIMIT 1 BY tenant, run_id
 LIMIT 50`,
     },

@@ -16,10 +16,11 @@ export function alertRules(): object {
 }
 
 /** Grafana drops a label whose text is empty, and only `index` takes that calmly. */
-const label = (name: string): string => `index $labels "${name}"`;
+const label = (name: string): string => `index .Labels "${name}"`;
 
 function rule({ id, title, minutes, sql, above, summary, advice, link }: Alert): object {
   const uid = dashboardUid(link.dashboard);
+  const panelId = panelNumber(link.dashboard, link.panel);
   const filters = link.filters.map((name) => `&var-${name}={{ ${label(name)} | urlquery }}`).join('');
   const exceeds = [{ evaluator: { type: 'gt' as const, params: [above] } }];
   const built = new RuleBuilder(title)
@@ -44,13 +45,15 @@ function rule({ id, title, minutes, sql, above, summary, advice, link }: Alert):
     .annotations({
       summary: summary.replace(
         /\{(\w+)\}/g,
-        (_, name) => `{{ ${name === 'value' ? '$values.B.Value' : label(name)} }}`,
+        (_, name) => `{{ ${name === 'value' ? '.Values.B.Value' : label(name)} }}`,
       ),
       description: advice,
+      __dashboardUid__: uid,
+      __panelId__: String(panelId),
       link: `{{ externalURL }}d/${uid}?from=now-${Math.max(minutes, 60)}m&to=now${filters}`,
     })
     .build();
   // A file names the folder and the group above its rules, and the panel in keys of its own.
   const inFile = { ...built, folderUID: undefined, orgID: undefined, ruleGroup: undefined };
-  return { ...inFile, dashboardUid: uid, panelId: panelNumber(link.dashboard, link.panel) };
+  return { ...inFile, dashboardUid: uid, panelId };
 }

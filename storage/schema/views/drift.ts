@@ -15,6 +15,7 @@ export const DRIFT_VIEW: View = {
     ['time', RUN_TIME, 'When that began'],
     ['agent', 'String', 'Its agent'],
     ['level', 'String', 'run or turn'],
+    ['own', 'Bool', "False for a run's row that repeats its worst turn's score: leave those out to judge agents"],
     ['distance', 'Nullable(Float64)', "1 − cosine of the goal's and the answer's embeddings; NULL with no answer"],
     ['score', 'Nullable(Float64)', "Spanwake's verdict, from 0 to 1; NULL in a runtime's own rows"],
     ['threshold', 'Nullable(Float64)', "The limit on `score`, or in a runtime's own rows on `distance`"],
@@ -27,7 +28,8 @@ export const DRIFT_VIEW: View = {
   ],
   from: `(
   SELECT ${RUN},
-    x.level AS level, x.distance AS distance, toNullable(x.score) AS score, toNullable(x.threshold) AS threshold,
+    x.level AS level, toBool(x.level = 'turn' OR countEqual(d.scored.score, x.score) = 1) AS own,
+    x.distance AS distance, toNullable(x.score) AS score, toNullable(x.threshold) AS threshold,
     x.drifted AS drifted, 'spanwake' AS source, x.evidence_span_id AS evidence_span_id,
     arrayElement(d.evidence, position) AS evidence, d.embedding_model AS embedding_model,
     d.scorer_version AS scorer_version
@@ -37,7 +39,7 @@ export const DRIFT_VIEW: View = {
   WHERE ${LIVE_RUN}
   UNION ALL
   SELECT ${RUN},
-    'turn', x.distance, NULL, x.threshold, x.drifted, x.source, '', '', '', 0
+    'turn', true, x.distance, NULL, x.threshold, x.drifted, x.source, '', '', '', 0
   FROM run_rows AS t FINAL
   ARRAY JOIN t.reported AS x
   WHERE ${LIVE_RUN}
