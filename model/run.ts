@@ -1,5 +1,6 @@
 import type { Content } from './content.js';
 import type { Decision, DeclaredAgent, Evaluation, Incident, ReportedDrift } from './facts.js';
+import type { FindingType } from './finding-types.js';
 import type { TraceRecord } from './record.js';
 import type { RunTree, Step } from './step.js';
 import type { Outcome } from './vocabulary.js';
@@ -26,7 +27,7 @@ export interface ModelCall {
 }
 
 export interface Finding {
-  type: string;
+  type: FindingType;
   step: Step;
   /** Names agents, tools and figures, and never quotes a prompt or a result: findings outlive the text. */
   message: string;

@@ -3,6 +3,8 @@ import type { Analyser, Assembly, RecordsOf, Run } from '../model/run.js';
 import type { RunTree, Step } from '../model/step.js';
 import { StepContent } from './content/step-content.js';
 import type { KeyRules } from './describe/key-rules.js';
+import { findProblems, suspectSteps } from './findings/index.js';
+import { hasCutList } from './findings/tool-lists.js';
 import { keyRulesFor, pricesFor, type ProcessorOptions } from './options.js';
 import type { Prices } from './price/prices.js';
 import { assemble } from './runs/assemble.js';
@@ -28,11 +30,14 @@ export class RunAnalyser implements Analyser {
 
   wantedText(tree: RunTree): Step[] {
     const { goal, answer, tools } = textSources(tree);
-    return [...goal, ...answer, ...tools];
+    return [...goal, ...answer, ...tools, ...suspectSteps(tree)];
   }
 
   analyse(tree: RunTree, recordsOf: RecordsOf): Run {
-    return rollUp(tree, (step) => this.content(step, recordsOf), this.prices);
+    const contentOf = (step: Step): Content => this.content(step, recordsOf);
+    const run = rollUp(tree, contentOf, this.prices);
+    run.findings = findProblems(run, { of: contentOf, isCut: (step) => recordsOf(step).some(hasCutList) });
+    return run;
   }
 
   content(step: Step, recordsOf: RecordsOf): Content {

@@ -37,10 +37,11 @@ const BUGS = [
 ];
 
 /** `twist` happens between the edit and the tests. When it returns false, the run ends there. */
-function fixBug(stage: Stage, twist?: (turn: Turn) => boolean | void, testMs = 9000): void {
+function fixBug(stage: Stage, twist?: (turn: Turn) => boolean | void, { testMs = 9000, caches = true } = {}): void {
   const { goal, edit, answer } = stage.random.pick(BUGS);
   const { path } = edit;
   const script = (turn: Turn): string => {
+    turn.caches = caches;
     const reasoning = `The fault is most likely in ${path}.`;
     turn.use('read_file', { path }, `…\n  return ${edit.old};\n…`, { ms: 12, reasoning });
     turn.unshownTokens += stage.random.near(1800);
@@ -67,6 +68,10 @@ function fixBug(stage: Stage, twist?: (turn: Turn) => boolean | void, testMs = 9
   });
 }
 
+function readAround(turn: Turn): void {
+  for (const path of ['README.md', 'package.json', 'src/index.ts']) turn.use('read_file', { path }, '…', { ms: 12 });
+}
+
 function beTurnedAway(turn: Turn, attempts: number, errorType: string, error: string): void {
   for (let attempt = 1; attempt <= attempts; attempt++) {
     if (attempt > 1) turn.stage.spend(500 * 2 ** attempt);
@@ -77,7 +82,8 @@ function beTurnedAway(turn: Turn, attempts: number, errorType: string, error: st
 export const usual: Scene = (stage) => fixBug(stage);
 
 export const unusual: Record<string, Scene> = {
-  slowTests: (stage) => fixBug(stage, undefined, 150_000),
+  slowTests: (stage) => fixBug(stage, undefined, { testMs: 150_000 }),
+  uncachedPrompt: (stage) => fixBug(stage, readAround, { caches: false }),
   fallback: (stage) =>
     fixBug(stage, (turn) => {
       beTurnedAway(turn, 2, 'overloaded_error', '529 Overloaded');

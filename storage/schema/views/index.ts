@@ -1,5 +1,6 @@
 import type { View } from '../view.js';
 import { DRIFT_VIEW } from './drift.js';
+import { FINDINGS_VIEW } from './findings.js';
 import { METRICS_VIEW } from './metrics.js';
 import { PIPELINE_VIEW } from './pipeline.js';
 import { RECORD_VIEWS } from './records.js';
@@ -10,6 +11,7 @@ import { RUN_VIEWS } from './runs.js';
 export const VIEWS: View[] = [
   ...RUN_VIEWS,
   ...RUN_PART_VIEWS,
+  FINDINGS_VIEW,
   DRIFT_VIEW,
   METRICS_VIEW,
   ...RECORD_VIEWS,

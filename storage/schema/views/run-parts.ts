@@ -78,10 +78,6 @@ export const RUN_PART_VIEWS: View[] = [
     ['drifted', 'Bool', 'It is above the limit'],
     RUN_END,
   ]),
-  unfold('findings', 'finding', 'One row per detected problem.', [
-    ['type', 'String', 'The rule that found it'],
-    ['message', 'String', 'What was found'],
-  ]),
   unfold('incidents', 'incident', 'One row per retry, fallback, recovery or other intervention by a runtime.', [
     ['type', 'String', 'retry, fallback, recovery, recovery_failed, drop, nudge, refusal or wait'],
     ['rule', 'String', 'The limit or guard behind it'],

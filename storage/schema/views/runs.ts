@@ -59,13 +59,12 @@ const TOTALS: ViewColumn[] = [
   ['goal', 'String', 'What it was asked; empty when no text was sent, or it has expired'],
   ['answer', 'String', 'What it answered; empty likewise'],
   ['issues', 'UInt32', 'Failed gates, denied tool calls and errors'],
-  ['findings', 'UInt64', 'Its rows in `findings`', 'length(t.finding.type)'],
 ];
 
 const runTotals: View = {
   name: 'run_totals',
   comment: 'The same rows as `runs`, without the drift columns. It needs no join, so it is faster over many runs.',
-  columns: TOTALS,
+  columns: [...TOTALS, ['findings', 'UInt64', 'Its rows in `findings`, but for drift', 'length(t.finding.type)']],
   from: `run_rows AS t FINAL WHERE ${LIVE_RUN}`,
 };
 
@@ -78,6 +77,12 @@ const runs: View = {
   comment: 'One row per run. For totals across runs, sum `model_calls`.',
   columns: [
     ...TOTALS,
+    [
+      'findings',
+      'UInt64',
+      'Its rows in `findings`',
+      'length(t.finding.type) + (has(d.scored.drifted, true) OR has(t.reported.drifted, true))',
+    ],
     ['drift_distance', 'Nullable(Float64)', "1 − cosine of the goal's and the answer's embeddings", 'd.distance'],
     ['drift_score', 'Nullable(Float64)', "Spanwake's verdict on the whole trajectory, from 0 to 1", 'd.score'],
     ['drifted', 'Bool', 'The score is above the threshold', 'd.drifted'],

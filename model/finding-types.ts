@@ -1,0 +1,25 @@
+/** The `type` of each row in the `findings` view. */
+export const FINDING_TYPES = [
+  'loop',
+  'empty_arguments',
+  'tool_not_offered',
+  'tool_error',
+  'retry_storm',
+  'fallback_model',
+  'slow_tool',
+  'retry_wait',
+  'empty_answer',
+  'answer_cut_off',
+  'answer_filtered',
+  'agent_dropped',
+  'agent_nudged',
+  'agent_refused',
+  'recovery_failed',
+  'context_growth',
+  'uncached_prefix',
+  'empty_retrieval',
+  'approval_wait',
+  'broken_correlation',
+  'drift',
+] as const;
+export type FindingType = (typeof FINDING_TYPES)[number];
