@@ -61,7 +61,7 @@ async function importPaths(paths: string[], options: Options): Promise<void> {
 }
 
 async function progressBar(): Promise<{ update: ImportOptions['progress']; stop(): void }> {
-  const { SingleBar, Format } = await import('cli-progress');
+  const { SingleBar, Format } = (await import('cli-progress')).default;
   const bar = new SingleBar({
     clearOnComplete: true,
     barsize: 30,

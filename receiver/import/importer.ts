@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../model/errors.js';
@@ -26,6 +27,8 @@ export class Importer {
   constructor(connection: Connection, options: ImportOptions) {
     this.sender = new Sender(connection, options.stop);
     this.options = { ...options, stop: AbortSignal.any([options.stop, this.failed.signal]) };
+    // Each followed file listens for it.
+    setMaxListeners(0, this.options.stop);
   }
 
   async import(paths: string[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { fstatSync, statSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { addAbortSignal, pipeline, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,7 +11,7 @@ export const POLL_MS = 500;
 /** Stands between chunks when a followed source has nothing new. */
 export const PAUSE = Symbol('pause');
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 256 * 1024;
 const GZIP = Buffer.from([0x1f, 0x8b]);
 const UTF_16 = /^(fffe|feff)/;
 
@@ -23,7 +23,7 @@ export function contents(path: string, options: ImportOptions): AsyncIterable<Bu
 }
 
 export function writtenMs(path: string): number {
-  const stats = path === STANDARD_INPUT ? undefined : statSync(path, { throwIfNoEntry: false });
+  const stats = path === STANDARD_INPUT ? fstatSync(0) : statSync(path, { throwIfNoEntry: false });
   return stats?.isFile() ? stats.mtimeMs : Date.now();
 }
 
@@ -51,13 +51,13 @@ async function* fileChunks(path: string, options: ImportOptions): AsyncGenerator
   const file = await open(path);
   try {
     const opened = await file.stat();
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     for (let done = 0, replaced = false; !options.stop.aborted;) {
-      const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+      const { bytesRead } = await file.read(buffer, 0, CHUNK_BYTES, null);
       if (bytesRead > 0) {
         done += bytesRead;
         options.progress?.(path, done, opened.isFile() ? Math.max(done, opened.size) : undefined);
-        // A short read is copied, lest a few bytes that are kept pin a whole chunk.
-        yield bytesRead === CHUNK_BYTES ? buffer : Buffer.from(buffer.subarray(0, bytesRead));
+        yield Buffer.from(buffer.subarray(0, bytesRead));
       } else {
         if (replaced || !opened.isFile() || !(await nextPoll(options))) return;
         const now = await stat(path).catch(() => undefined);

@@ -44,6 +44,7 @@ export class JsonSource {
     if (!options.stop.aborted) for (const piece of splitter.end()) await this.read(piece);
     await this.flush(true);
     if (failure) throw failure;
+    if (!report.format && report.skippedCount === 0 && !options.follow) report.note('It is empty.');
   }
 
   private async flush(ended: boolean): Promise<void> {
@@ -62,10 +63,7 @@ export class JsonSource {
       value = JSON.parse(bytes.toString());
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof SyntaxError)) throw error;
-      return report.skip(
-        line,
-        error instanceof Refusal ? error.message.replace(/^The body is /, '') : 'not valid JSON',
-      );
+      return report.skip(line, `not valid JSON: ${error.message.replace(/^The body is not valid JSON: /, '')}`);
     }
     for (const item of unwrapped(value)) await this.readValue(item, line);
   }

@@ -11,7 +11,7 @@ const REMEMBERED_SPANS = 100_000;
 export class TraceWriter {
   private readonly job: Job;
   private readonly outbox: Outbox;
-  private readonly sent = new LRUCache<string, string>({ max: REMEMBERED_SPANS });
+  private readonly sent = new LRUCache<string, string>({ maxSize: REMEMBERED_SPANS, sizeCalculation: () => 1 });
 
   constructor(job: Job) {
     this.job = job;

@@ -95,6 +95,16 @@ describe('spanwake import', () => {
     );
   });
 
+  it('draws a progress bar on a terminal', async () => {
+    const env = {
+      NODE_OPTIONS: '--import=data:text/javascript,process.stderr.isTTY=true',
+      SPANWAKE_URL: collector.url,
+    };
+    const file = scratchFile('a.json', JSON.stringify(traces([span({ trace: 'bar', id: 'bar' })])));
+    const { code, stderr } = await spanwake(['import', file], { env });
+    expect([code, stderr]).toEqual([0, expect.stringContaining('100%')]);
+  });
+
   it('waits out a 503, sends its key, and stops at a refused key', async () => {
     const statuses = [503, 200, 401];
     const keys: unknown[] = [];

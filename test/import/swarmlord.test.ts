@@ -27,6 +27,12 @@ describe('a Swarmlord dump of messages', () => {
     expect(incidentsOf(runs[1])).toEqual([['build', 'retry', undefined]]);
   });
 
+  it('says so when a part is of a type that it does not know', async () => {
+    const text = readFileSync(fixture('swarmlord-messages.json'), 'utf8').replace('"type": "text"', '"type": "Text"');
+    const { report } = await imported(scratchFile('dump.json', text));
+    expect(report.skipped).toEqual([{ at: 2, reason: 'a part of unknown type "Text" was left out' }]);
+  });
+
   it('reads the other spelling of ids, inside a wrapper', async () => {
     const text = readFileSync(fixture('swarmlord-messages.json'), 'utf8');
     const respelt = await imported(scratchFile('dump.json', `{"messages":${text.replaceAll('ID"', 'Id"')}}`));

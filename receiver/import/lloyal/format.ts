@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Format, Job, Reader } from '../job.js';
 import { spanIdOf } from '../span.js';
 import { TraceWriter } from '../trace-writer.js';
-import { parseTime } from '../values.js';
+import { parseTime, unquoted } from '../values.js';
 import { envelope, isAnswer, isExchange, KNOWN_FAMILY, knownEvent, type LloyalEvent } from './event.js';
 import { runTrace, type RunEvents } from './run.js';
 
@@ -42,6 +42,9 @@ class LloyalReader implements Reader {
     if (!this.session) this.begin(event);
     this.lastTs = Math.max(this.lastTs, event.ts);
     this.job.report.take('event');
+    if (event.type === 'prompt:format' && event.messages && !Array.isArray(unquoted(event.messages))) {
+      this.job.report.skip(line, 'its messages are not a JSON list, and were left out');
+    }
 
     let run = this.runs.at(-1);
     if (!run || (run.answered && (BEGINS_WORK.test(event.type) || isExchange(event)))) {

@@ -109,7 +109,8 @@ export class State {
       return schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(join(this.folder, file)))));
     } catch (error) {
       const reason = error instanceof ZodError ? problemOf(error) : messageOf(error);
-      if (!this.reported.has(file)) this.report.skip(file, error instanceof SyntaxError ? 'not valid JSON' : reason);
+      if (!this.reported.has(file))
+        this.report.skip(file, error instanceof SyntaxError ? `not valid JSON: ${reason}` : reason);
       this.reported.add(file);
       return undefined;
     }

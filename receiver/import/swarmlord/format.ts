@@ -8,6 +8,10 @@ import { entry as entryShape, type Entry } from './shapes.js';
 
 const EVENT_TYPE = /^((tool|step|text|reasoning|message)-[a-z]+|message)$/;
 
+const PART_TYPES = new Set<string | undefined>(
+  'text reasoning tool step-start step-finish retry file subtask snapshot patch agent compaction'.split(' '),
+);
+
 export const swarmlord: Format = {
   name: 'Swarmlord session',
   recognises: ({ type, info, parts, sessionId, sessionID, status }) =>
@@ -43,6 +47,9 @@ class SwarmlordReader implements Reader {
     if (!this.sessions.has(id)) this.sessions.set(id, new Session());
     if (this.sessions.get(id)!.read(entry, line)) this.job.report.take(entry.type ? 'event' : 'message');
     else this.job.report.skip(line, unknown(entry));
+    for (const { type } of entry.parts ?? (entry.part?.type ? [entry.part] : [])) {
+      if (!PART_TYPES.has(type)) this.job.report.skip(line, `a part of unknown type ${quoted(type)} was left out`);
+    }
   }
 
   async flush(ended: boolean): Promise<void> {
@@ -70,8 +77,10 @@ class SwarmlordReader implements Reader {
   }
 }
 
+function quoted(type = ''): string {
+  return JSON.stringify(type.slice(0, 60));
+}
+
 function unknown({ type }: Entry): string {
-  return type
-    ? `unknown Swarmlord event type ${JSON.stringify(type.slice(0, 60))}`
-    : 'not a Swarmlord message or event';
+  return type ? `unknown Swarmlord event type ${quoted(type)}` : 'not a Swarmlord message or event';
 }

@@ -90,21 +90,22 @@ export class Session {
     return ending !== undefined || status !== undefined;
   }
 
-  private message(id: string, line: number, timeMs?: number, info: Info = { id, role: '' }): Message {
+  private message(id: string, line: number, timeMs?: number, info?: Info): Message {
     let found = this.messages.get(id);
     if (!found) {
-      const isUser = info.role === 'user';
-      const message: Message = { info, parts: new Map(), firstMs: timeMs };
-      let exchange = isUser ? undefined : (this.messages.get(info.parentId ?? '')?.exchange ?? this.exchanges.at(-1));
-      if (!exchange || (info.parentId && !this.messages.has(info.parentId) && exchange.id !== info.parentId)) {
-        exchange = { id: isUser ? id : (info.parentId ?? id), line, replies: [] };
+      const { role = 'assistant', parentId } = info ?? {};
+      const isUser = role === 'user';
+      const message: Message = { info: { id, role }, parts: new Map(), firstMs: timeMs };
+      let exchange = isUser ? undefined : (this.messages.get(parentId ?? '')?.exchange ?? this.exchanges.at(-1));
+      if (!exchange || (parentId && !this.messages.has(parentId) && exchange.id !== parentId)) {
+        exchange = { id: isUser ? id : (parentId ?? id), line, replies: [] };
         this.exchanges.push(exchange);
       }
       if (isUser) exchange.user = message;
       else exchange.replies.push(message);
       this.messages.set(id, (found = { message, exchange }));
     }
-    if (info.role) found.message.info = { ...found.message.info, ...defined(info) };
+    found.message.info = { ...found.message.info, ...defined(info) };
     found.message.lastMs = timeMs ?? found.message.lastMs;
     this.changed.add(found.exchange);
     return found.message;

@@ -59,7 +59,7 @@ export const part = shape({
 
 export const info = shape({
   id: id.pipe(z.string()),
-  role: z.string(),
+  role: z.enum(['user', 'assistant']),
   sessionId: id,
   parentId: id,
   agent: maybeText,
