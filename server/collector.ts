@@ -64,7 +64,7 @@ export class Collector {
   private constructor(configuration: Configuration, log: Logger, folder: DataFolder, storage: Storage) {
     const { settings } = configuration;
     const { arrivals, counters } = this;
-    const options: ProcessorOptions = { prices: settings.prices };
+    const options: ProcessorOptions = { attributes: settings.attributes, prices: settings.prices };
     const spool = new Spool(folder.file('spool'), mebibytes(settings.maxSpoolMib));
     this.configuration = configuration;
     this.settings = settings;

@@ -21,7 +21,18 @@ const ENVELOPES: Record<Speaker, string[]> = {
   system: ['parts', 'content', 'text'],
   user: [
     ...['messages', 'contents', 'message', 'prompt', 'input', 'inputs', 'task', 'question', 'query', 'query_str'],
-    ...['user_input', 'user_message', 'user_msg', 'new_message', 'request', 'goal', 'content', 'text', 'args', 'kwargs'],
+    ...[
+      'user_input',
+      'user_message',
+      'user_msg',
+      'new_message',
+      'request',
+      'goal',
+      'content',
+      'text',
+      'args',
+      'kwargs',
+    ],
   ],
   assistant: [
     ...['final_output', 'final_answer', 'raw', 'choices', 'candidates', 'generations', 'replies', 'message', 'output'],

@@ -63,7 +63,9 @@ export function resultText(result: unknown): string | undefined {
 
 function isTextBlock(block: unknown): block is { text: string; thought?: unknown } {
   if (!isObject(block) || typeof block.text !== 'string') return false;
-  return block.type === 'text' || Object.keys(block).every((name) => /^(?:text|thought|block_type|metadata)/.test(name));
+  return (
+    block.type === 'text' || Object.keys(block).every((name) => /^(?:text|thought|block_type|metadata)/.test(name))
+  );
 }
 
 function readPart(sent: unknown): MessagePart[] | undefined {
@@ -92,7 +94,8 @@ function untypedPart(part: Json): MessagePart[] | undefined {
   if ('tool.name' in part || 'toolName' in part) return [toolCall(part)];
   const result = firstOf(part, RESULT_MEMBERS);
   if (isObject(result)) return [toolResult(result)];
-  if (isObject(part.reasoningContent)) return textParts(at(part, 'reasoningContent', 'reasoningText', 'text'), 'reasoning');
+  if (isObject(part.reasoningContent))
+    return textParts(at(part, 'reasoningContent', 'reasoningText', 'text'), 'reasoning');
   const member = MEDIA_MEMBERS.find((name) => isObject(part[name]));
   if (member) return [media(part[member] as Json, member)];
   // Gemini's Python client writes every member of a part, most of them null.

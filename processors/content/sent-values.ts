@@ -53,7 +53,11 @@ function collect(found: Sent[], record: TraceRecord, role: ContentRole, rules: K
       const { rank, prefix, stated } = rule;
       if (prefix === undefined) {
         const unwrap = dialect?.unwrap.get(key.name);
-        found.push({ rank, stated, value: () => unwrap?.(decoded(attribute.text()), record, role) ?? attribute.text() });
+        found.push({
+          rank,
+          stated,
+          value: () => unwrap?.(decoded(attribute.text()), record, role) ?? attribute.text(),
+        });
         continue;
       }
       const entries = indexed.get(rank) ?? [];

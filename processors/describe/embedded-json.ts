@@ -44,7 +44,7 @@ export function scoredDocuments(attribute: Attribute | undefined): Retrieval | u
   if (!attribute) return undefined;
   const bytes = bytesOf(attribute);
   const scores: number[] = [];
-  for (let at = 0; (at = bytes.indexOf('"score":', at) + 8) >= 8; ) {
+  for (let at = 0; (at = bytes.indexOf('"score":', at) + 8) >= 8;) {
     scores.push(parseFloat(bytes.toString('latin1', at, at + 32)));
   }
   return scores.length > 0 || attribute.size === 2 ? funnelOf(scores.length, scores) : undefined;
@@ -61,7 +61,15 @@ const DETAILS = [
 ];
 
 const USAGE_MEMBERS = Object.entries({
-  inputTokens: ['input_tokens', 'prompt_tokens', 'inputTokens', 'promptTokens', 'prompt_token_count', 'promptTokenCount', 'input'],
+  inputTokens: [
+    'input_tokens',
+    'prompt_tokens',
+    'inputTokens',
+    'promptTokens',
+    'prompt_token_count',
+    'promptTokenCount',
+    'input',
+  ],
   outputTokens: [
     ...['output_tokens', 'completion_tokens', 'outputTokens', 'completionTokens', 'candidates_token_count'],
     ...['candidatesTokenCount', 'output'],

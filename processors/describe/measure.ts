@@ -39,6 +39,7 @@ export function measure(attribute: Attribute, role: ContentRole, facts: Facts, s
 
 export function hashOf(attributes: Attribute[]): number | undefined {
   let hash: number | undefined;
-  for (const { source, start, end, scalar } of attributes) hash = source.hash(start, end, (hash ?? 0) + Number(scalar ?? 0));
+  for (const { source, start, end, scalar } of attributes)
+    hash = source.hash(start, end, (hash ?? 0) + Number(scalar ?? 0));
   return hash;
 }

@@ -69,7 +69,9 @@ function refineCall({ facts, statusMessage, parentSpanId }: TraceRecord): void {
     // Its usage is an estimate for a call that was never made.
     facts.kind = 'guardrail';
     facts.usageScope ??= 'ignored';
-    facts.decisions ??= [{ kind: 'guardrail', verdict: 'deny', policy: 'input', reason: statusMessage.slice(BLOCKED.length) }];
+    facts.decisions ??= [
+      { kind: 'guardrail', verdict: 'deny', policy: 'input', reason: statusMessage.slice(BLOCKED.length) },
+    ];
     return;
   }
   // A turn and its tool rounds each report their own call.

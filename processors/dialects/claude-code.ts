@@ -57,7 +57,8 @@ const RECORDS = new Map<string, (record: TraceRecord) => void>(
 export const claudeCode: Dialect = {
   name: 'claude-code',
   scope: /claude_code/,
-  names: /^(?:claude_code\.|(?:user_prompt|assistant_response|api_(?:request|error|refusal)|tool_(?:decision|result))$)/,
+  names:
+    /^(?:claude_code\.|(?:user_prompt|assistant_response|api_(?:request|error|refusal)|tool_(?:decision|result))$)/,
   // Its events' bare names could be any program's.
   confirm: ({ name, body, emitter, attributes }) =>
     name.startsWith(PREFIX) ||
@@ -84,7 +85,11 @@ export const claudeCode: Dialect = {
       toolCallId: ['tool_use_id'],
       errorType: ['error_type'],
     },
-    content: { input: ['prompt', 'user_prompt', 'tool_input', 'tool_parameters'], output: ['response'], payload: ['error'] },
+    content: {
+      input: ['prompt', 'user_prompt', 'tool_input', 'tool_parameters'],
+      output: ['response'],
+      payload: ['error'],
+    },
   },
   refine(record) {
     const { facts, attributes, name, signal } = record;
@@ -97,7 +102,8 @@ export const claudeCode: Dialect = {
     if (signal === 'span') facts.runId ??= facts.turnId;
     else if (read) placeInTurn(record);
     // Any other event stays an event, whatever keys it has.
-    if (!read) facts.inputLength = facts.outputLength = facts.inputTokens = facts.outputTokens = facts.costUsd = undefined;
+    if (!read)
+      facts.inputLength = facts.outputLength = facts.inputTokens = facts.outputTokens = facts.costUsd = undefined;
   },
 };
 

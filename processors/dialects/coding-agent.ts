@@ -18,7 +18,10 @@ export function placeInTurn({ facts, startNs }: TraceRecord): void {
 }
 
 export function noteToolDecision({ facts, attributes }: TraceRecord): void {
-  const [decision, source] = [textAttribute(attributes, 'decision'), textAttribute(attributes, 'source')?.toLowerCase()];
+  const [decision, source] = [
+    textAttribute(attributes, 'decision'),
+    textAttribute(attributes, 'source')?.toLowerCase(),
+  ];
   facts.kind = 'approval';
   facts.decisions ??= [
     {

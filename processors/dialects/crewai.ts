@@ -9,7 +9,10 @@ export const crewAi: Dialect = {
   scope: /^openinference\.instrumentation\.crewai/,
   own: { content: { goal: ['crew_tasks'], payload: ['crew_inputs', 'crew_agents'] } },
   unwrap: {
-    crew_tasks: (tasks) => asList(tasks).flatMap((task) => at(task, 'description') ?? []).join('\n\n'),
+    crew_tasks: (tasks) =>
+      asList(tasks)
+        .flatMap((task) => at(task, 'description') ?? [])
+        .join('\n\n'),
     'input.value': (input) => /arguments=(\{.*)/s.exec(String(at(input, 'calling')))?.[1],
   },
   refine({ facts, name }) {

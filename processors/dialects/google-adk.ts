@@ -29,7 +29,8 @@ export const googleAdk: Dialect = {
       const usage = objectMember(findAttribute(attributes, key('llm_response')), 'usage_metadata');
       readUsage(facts, usage);
       const thoughts = facts.reasoningTokens ?? 0;
-      const apart = facts.totalTokens === undefined && findAttribute(attributes, 'gen_ai.usage.experimental.reasoning_tokens');
+      const apart =
+        facts.totalTokens === undefined && findAttribute(attributes, 'gen_ai.usage.experimental.reasoning_tokens');
       if (apart && facts.outputTokens !== undefined) facts.outputTokens += thoughts;
     } else if (name.startsWith('execute_tool (merged')) {
       facts.kind = 'other';

@@ -23,7 +23,10 @@ export type AttributeMap = Pick<z.infer<typeof attributeMapSchema>, 'kind'> & Re
 export function mappedDialect(map: AttributeMap): Dialect {
   const table = (fields: object = {}): Table =>
     Object.fromEntries(
-      Object.keys(fields).map((field) => [field, field === 'kind' ? [] : ((map[settingName(field)] as string[]) ?? [])]),
+      Object.keys(fields).map((field) => [
+        field,
+        field === 'kind' ? [] : ((map[settingName(field)] as string[]) ?? []),
+      ]),
     );
   return { name: 'mapped', stated: true, kinds: map.kind, facts: table(native.facts), content: table(native.content) };
 }

@@ -10,7 +10,12 @@ export const openAiAgents: Dialect = {
     if (facts.kind === 'tool' && (name.startsWith('handoff') || name.endsWith('.handoff'))) facts.kind = 'other';
     // OpenInference calls the whole workflow an agent. Only real agents are nodes of its graph.
     const fromOpenInference = facts.kind === 'agent' && findAttribute(attributes, 'openinference.span.kind');
-    if (fromOpenInference && facts.agent === undefined && !findAttribute(attributes, 'graph.node.id') && !facts.provider) {
+    if (
+      fromOpenInference &&
+      facts.agent === undefined &&
+      !findAttribute(attributes, 'graph.node.id') &&
+      !facts.provider
+    ) {
       facts.kind = 'run';
     }
   },

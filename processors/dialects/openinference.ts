@@ -81,7 +81,9 @@ function refineModelCall({ facts, attributes }: TraceRecord): void {
   if (promptCost !== undefined) costFromParts(facts, promptCost, numberAttribute(attributes, 'llm.cost.completion'));
   if (facts.finishReason !== undefined) return;
   const response = findAttribute(attributes, 'output.value');
-  facts.finishReason = normaliseFinishReason(textMember(response, 'finish_reason') ?? textMember(response, 'stop_reason'));
+  facts.finishReason = normaliseFinishReason(
+    textMember(response, 'finish_reason') ?? textMember(response, 'stop_reason'),
+  );
 }
 
 const DOCUMENT = /^(retrieval\.|reranker\.input_|reranker\.output_)documents\.(\d+)\.document\.(\w+)/;

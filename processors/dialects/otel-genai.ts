@@ -1,4 +1,10 @@
-import { findAttribute, flagAttribute, numberAttribute, textAttribute, type Attribute } from '../../model/attributes.js';
+import {
+  findAttribute,
+  flagAttribute,
+  numberAttribute,
+  textAttribute,
+  type Attribute,
+} from '../../model/attributes.js';
 import type { Decision } from '../../model/facts.js';
 import type { TraceRecord } from '../../model/record.js';
 import { verdictOf } from '../../model/verdict.js';
@@ -148,7 +154,7 @@ function addEvaluation({ facts }: TraceRecord, attributes: Attribute[]): void {
 /** An action says what was enforced, so it is trusted over `triggered`, which may only mean that the check ran. */
 export function guardrailDecision({ attributes, name }: TraceRecord): Decision {
   const text = (key: string): string | undefined => textAttribute(attributes, key);
-  const triggered = 
+  const triggered =
     flagAttribute(attributes, 'gen_ai.guardrail.triggered') ??
     flagAttribute(attributes, 'guardrail.triggered') ??
     flagAttribute(attributes, 'triggered');

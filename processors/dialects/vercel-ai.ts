@@ -44,7 +44,14 @@ export const vercelAi: Dialect = {
   },
   content: {
     input: ['ai.prompt.messages', 'ai.prompt', 'ai.toolCall.args', 'ai.toolCall.input'],
-    output: ['ai.response.text', 'ai.response.object', 'ai.result.text', 'ai.result.object', 'ai.toolCall.result', 'ai.toolCall.output'],
+    output: [
+      'ai.response.text',
+      'ai.response.object',
+      'ai.result.text',
+      'ai.result.object',
+      'ai.toolCall.result',
+      'ai.toolCall.output',
+    ],
     reasoning: ['ai.response.reasoning'],
     toolCalls: ['ai.response.toolCalls', 'ai.result.toolCalls'],
     tools: ['ai.prompt.tools'],
@@ -64,7 +71,8 @@ function readProviderMetadata({ facts, attributes }: TraceRecord): void {
     readUsage(facts, provider);
   }
   // Until then, too, the input count was Anthropic's own, which leaves the cache out.
-  if (!facts.provider?.includes('anthropic') || findAttribute(attributes, 'ai.usage.inputTokenDetails.noCacheTokens')) return;
+  if (!facts.provider?.includes('anthropic') || findAttribute(attributes, 'ai.usage.inputTokenDetails.noCacheTokens'))
+    return;
   const uncached = at(metadata, 'anthropic', 'usage', 'input_tokens');
   if (uncached === undefined || uncached === facts.inputTokens) addCacheToInput(facts);
 }

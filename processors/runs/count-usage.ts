@@ -74,14 +74,17 @@ function surveyBelow(steps: Step[]): Uint8Array {
   const below = new Uint8Array(steps.length);
   for (let index = steps.length - 1; index > 0; index--) {
     const step = steps[index];
-    if (step.parent) below[step.parent.index] |= (flagsOf(step) | below[index]) & (startsOwnWork(step) ? ANYWHERE : 0xff);
+    if (step.parent)
+      below[step.parent.index] |= (flagsOf(step) | below[index]) & (startsOwnWork(step) ? ANYWHERE : 0xff);
   }
   return below;
 }
 
 /** Where a span in the middle never came, the calls below it still lie within their agent's time, and in its total. */
 function adoptStrays({ steps, tops }: RunTree, below: Uint8Array): void {
-  const strays = tops.filter((top) => !isRoot(top) && (flagsOf(top) | below[top.index]) & ANY_USAGE).slice(0, MOST_STRAYS);
+  const strays = tops
+    .filter((top) => !isRoot(top) && (flagsOf(top) | below[top.index]) & ANY_USAGE)
+    .slice(0, MOST_STRAYS);
   if (strays.length === 0) return;
   let top = steps[0];
   for (const step of steps) {

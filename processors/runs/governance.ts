@@ -11,7 +11,9 @@ export function collectDecisions({ steps }: RunTree, calls: ModelCall[]): At<Dec
     // A span around several checks repeats their verdicts.
     if (isCheck && step.children.some((child) => child.kind === step.kind)) continue;
     // The kind alone says that a check ran, and not how it ended.
-    const stated: Decision[] = step.decisions ?? [{ kind: step.kind as Decision['kind'], verdict: 'unknown', policy: step.name }];
+    const stated: Decision[] = step.decisions ?? [
+      { kind: step.kind as Decision['kind'], verdict: 'unknown', policy: step.name },
+    ];
     // A log record or an imported step with no length marks a moment, and says nothing of a wait.
     const timed = (step.signal !== 'log' && !step.imported) || step.durationMs > 0;
     for (const decision of stated) {

@@ -59,7 +59,21 @@ function sharedFacts(first: Step[], steps: Step[]): Partial<Facts> {
     }
   }
   return {
-    runName, agent, version, source, origin, sessionId, userId, imported, declaredAgents,
-    tenantId, actorId, requestId, correlationId, threadId, turnId, operationId,
+    runName,
+    agent,
+    version,
+    source,
+    origin,
+    sessionId,
+    userId,
+    imported,
+    declaredAgents,
+    tenantId,
+    actorId,
+    requestId,
+    correlationId,
+    threadId,
+    turnId,
+    operationId,
   };
 }

@@ -29,10 +29,15 @@ export function collectIncidents({ steps, calls, toolCalls, turns }: Work, outco
   const modelCalls = calls.map(({ step }) => step).filter(({ kind }) => kind === 'model');
   addFollowUps(incidents, modelCalls, (step) => step.agent);
   // A call whose tool is not known cannot be told from another.
-  addFollowUps(incidents, toolCalls.filter(({ signal }) => signal !== 'derived'), (step) => `${step.agent}\0${step.tool}`);
+  addFollowUps(
+    incidents,
+    toolCalls.filter(({ signal }) => signal !== 'derived'),
+    (step) => `${step.agent}\0${step.tool}`,
+  );
   if (outcome === 'completed') {
     for (const step of turns) {
-      if (step.status === 'error' && step.parent && !step.incidents) incidents.push({ type: 'recovery', rule: 'agent_failed', step });
+      if (step.status === 'error' && step.parent && !step.incidents)
+        incidents.push({ type: 'recovery', rule: 'agent_failed', step });
     }
   }
   return incidents;

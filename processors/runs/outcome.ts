@@ -76,7 +76,9 @@ function outcomeOfFailure({ errorType = '' }: Step): Outcome {
 /** A tool call that was put off, with no model call after it. */
 function parkedAt(steps: Step[]): Step | undefined {
   const parked = steps.findLast(({ kind, outcome }) => outcome === 'waiting' && kind === 'tool');
-  return parked && !steps.some(({ kind, startMs }) => kind === 'model' && startMs > parked.startMs) ? parked : undefined;
+  return parked && !steps.some(({ kind, startMs }) => kind === 'model' && startMs > parked.startMs)
+    ? parked
+    : undefined;
 }
 
 /** Log records never say that a turn is over. One that ends with a reply is; one that ends elsewhere may still go on. */

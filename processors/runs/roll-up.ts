@@ -16,7 +16,11 @@ export function rollUp(tree: RunTree, contentOf: (step: Step) => Content, prices
   const { steps, tops } = tree;
   const root = tops.find((top) => isRoot(top) && leadOf(top)) ?? tops.find(isRoot) ?? tops[0];
   const lead = leadOf(root) ?? steps.find(({ kind }) => kind === 'run' || kind === 'agent') ?? root;
-  const { name, version, source, origin, sessionId, userId, ids, imported, declaredAgents } = identify(root, lead, steps);
+  const { name, version, source, origin, sessionId, userId, ids, imported, declaredAgents } = identify(
+    root,
+    lead,
+    steps,
+  );
   const { outcome, outcomeReason } = outcomeOf(tree);
   const calls = countModelCalls(tree, prices);
   const decisions = collectDecisions(tree, calls);

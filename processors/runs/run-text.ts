@@ -46,7 +46,15 @@ export function textSources({ steps }: RunTree): TextSources {
   }
   const own = ownSteps(steps);
   const goal = sourcesAt(START, steps, own);
-  const answer = sourcesAt(END, steps, own);
+  // A step further in that states a goal of its own is answering that one.
+  const isSubtask = (step: Step): boolean => Boolean(step.statesGoal) && step.depth > goal[0].depth;
+  const answer = goal[0]?.statesGoal
+    ? sourcesAt(
+        END,
+        steps.filter((step) => !isSubtask(step)),
+        own.filter((step) => !isSubtask(step)),
+      )
+    : sourcesAt(END, steps, own);
   const finalTool = own.findLast((step) => step.kind === 'tool' && FINAL_ANSWER_TOOL.test(step.tool ?? ''));
   if (finalTool && !answer[0]?.statesAnswer) answer.push(finalTool);
 
@@ -85,7 +93,11 @@ function sourcesAt(side: Side, steps: Step[], own: Step[]): Step[] {
   if (stated) return [stated];
 
   const withText = own.filter(side.hasText);
-  const [call] = best(withText.filter(({ kind }) => kind === 'model'), side.nearer, 1);
+  const [call] = best(
+    withText.filter(({ kind }) => kind === 'model'),
+    side.nearer,
+    1,
+  );
   const above = new Set<Step>();
   for (let step = call?.parent; step; step = step.parent) above.add(step);
   const wrappers = withText.filter(

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { DEFAULT_REQUEST_MIB } from '../../model/limits.js';
+import { attributeMapSchema } from '../../processors/dialects/mapped.js';
 import { customPriceSchema } from '../../processors/price/custom-price.js';
 import { ACCESS_SETTINGS } from '../access/settings.js';
 import { DRIFT_SETTINGS } from '../drift/settings.js';
@@ -52,6 +53,11 @@ export const SETTINGS = {
     'size of the spool at which senders are told to retry',
   ),
 
+  attributes: setting(
+    structured(attributeMapSchema).default({}),
+    'YAML',
+    'your own attribute keys, by the field that they fill',
+  ),
   prices: setting(
     structured(z.array(customPriceSchema)).default([]),
     'YAML',
