@@ -21,6 +21,8 @@ export interface Addresses {
 }
 
 export interface CollectorStatus {
+  /** Set for a tenant's key: `accepted` and `rejected` are then its own, and the other counts are withheld, as 0. */
+  tenant?: string;
   version: string;
   addresses: Addresses;
   database: string;

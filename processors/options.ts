@@ -5,9 +5,10 @@ import { mappedDialect, type AttributeMap } from './dialects/mapped.js';
 import { native } from './dialects/native.js';
 import type { CustomPrice } from './price/custom-price.js';
 import { Prices } from './price/prices.js';
+import type { PrivacyOptions } from './redaction/options.js';
 
 /** The settings that shape processing. Plain data, so that it can be handed to a worker. */
-export interface ProcessorOptions {
+export interface ProcessorOptions extends PrivacyOptions {
   attributes?: AttributeMap;
   prices?: CustomPrice[];
   /** Newer data than the bundled registry's. */

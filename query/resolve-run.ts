@@ -3,6 +3,7 @@ import { Refusal } from '../model/errors.js';
 import { HOUR_MS } from '../model/time.js';
 import { textSet } from '../storage/database.js';
 import { readSteps } from '../storage/record-store.js';
+import { unexpired } from '../storage/rows/expiry.js';
 import { findTraceGroups, type TraceGroup } from '../storage/trace-groups.js';
 import { Conditions } from './conditions.js';
 import { loadRun, type LoadedRun, type TextWanted } from './load-run.js';
@@ -61,7 +62,7 @@ function findMatches(
   return reader.database.rows<Match>(
     `SELECT tenant, is_run AS isRun, id, groupUniqArrayIf(1000)(linked, linked != '') AS others
     FROM links
-    WHERE ${where.sql} AND active = 1
+    WHERE ${where.sql} AND active = 1 AND ${unexpired()}
     GROUP BY tenant, is_run, id
     ORDER BY is_run DESC, id, tenant
     LIMIT ${MOST_MATCHES}`,

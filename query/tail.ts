@@ -7,6 +7,7 @@ import { hasUsage } from '../model/facts.js';
 import type { Step } from '../model/step.js';
 import { sumUsage } from '../model/usage.js';
 import { hexSet } from '../storage/database.js';
+import { unexpired } from '../storage/rows/expiry.js';
 import { readStep, STEP_SELECT } from '../storage/rows/record-reader.js';
 import { RowReader } from '../storage/rows/row-reader.js';
 import { findTraceGroups } from '../storage/trace-groups.js';
@@ -93,6 +94,7 @@ export class Tail {
       .add(`collector = ${where.param(this.collector, 'UInt32')}`)
       .add(`arrival BETWEEN ${from} AND ${where.param(through, 'UInt64')}`)
       .add(`arrival > ${from} OR ordinal > ${where.param(this.ordinal, 'UInt32')}`)
+      .add(unexpired())
       .equal('service', service)
       .equal('environment', environment)
       .equal('agent', agent);

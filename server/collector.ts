@@ -20,6 +20,8 @@ import { listen, type Listeners } from './listeners.js';
 import { openStorage, type Storage } from './open-storage.js';
 import { Pipeline } from './pipeline/pipeline.js';
 import { PriceUpdates } from './price-updates.js';
+import { Retainer } from './retention/retainer.js';
+import { privacyOptions, retentionPolicy } from './retention/settings.js';
 import { startSelfMetrics } from './self-metrics.js';
 import { VERSION } from './version.js';
 
@@ -31,6 +33,7 @@ export class Collector {
   readonly folder: DataFolder;
   readonly storage: Storage;
   readonly access: Access;
+  readonly retainer: Retainer;
   readonly id: number;
   readonly counters = new Counters();
   readonly arrivals = new Arrivals();
@@ -64,7 +67,12 @@ export class Collector {
   private constructor(configuration: Configuration, log: Logger, folder: DataFolder, storage: Storage) {
     const { settings } = configuration;
     const { arrivals, counters } = this;
-    const options: ProcessorOptions = { attributes: settings.attributes, prices: settings.prices };
+    const options: ProcessorOptions = {
+      ...privacyOptions(settings),
+      attributes: settings.attributes,
+      prices: settings.prices,
+    };
+    const retention = retentionPolicy(settings);
     const spool = new Spool(folder.file('spool'), mebibytes(settings.maxSpoolMib));
     this.configuration = configuration;
     this.settings = settings;
@@ -72,6 +80,7 @@ export class Collector {
     this.folder = folder;
     this.storage = storage;
     this.access = new Access(settings, folder, storage, log);
+    this.retainer = new Retainer(retention, storage.database.connection, log);
     this.id = folder.collectorId();
     this.options = options;
     this.spool = spool;
@@ -82,13 +91,18 @@ export class Collector {
       collector: this.id,
       mostRequestBytes,
       options,
+      retention,
       access: this.access,
       spool,
       arrivals,
       counters,
       log,
     });
-    this.pipeline = new Pipeline(spool, { collector: this.id, connection: storage.database.connection, options }, log);
+    this.pipeline = new Pipeline(
+      spool,
+      { collector: this.id, connection: storage.database.connection, options, retention },
+      log,
+    );
     this.drift = new DriftLoop({ collector: this.id, settings, options, database: storage.database, folder, log });
     this.pipeline.on('analysed', ({ scorable }) => scorable > 0 && this.drift.wake());
     this.pipeline.on('stored', (segmentIds) => segmentIds.forEach((id) => arrivals.stored(id)));
@@ -105,6 +119,7 @@ export class Collector {
   /** Resolves once all that was acknowledged is stored, analysed and scored. */
   async flush(): Promise<void> {
     await this.pipeline.flush();
+    await this.retainer.settled();
     await this.drift.flush();
   }
 
@@ -155,6 +170,7 @@ export class Collector {
       this.arrivals.end(0, segment.id);
       this.pipeline.add(segment);
     }
+    this.retainer.start(() => this.pipeline.flush());
     this.listeners = await listen(this.settings, this.ingest, createApp(this));
     this.drift.start(this.settings.publicUrl ?? this.listeners.http);
     this.access.announce(this.listeners.http);
@@ -173,6 +189,7 @@ export class Collector {
     await this.drift.stop();
     await this.pipeline.stop();
     await this.access.stop();
+    await this.retainer.stop();
     await this.storage.close();
     this.folder.close();
   }

@@ -10,4 +10,12 @@ export class Counters {
   /** Whole requests. */
   readonly refused: Partial<Record<RefusalReason, number>> = {};
   analysedRuns = 0;
+  private readonly bySender = new Map<string, Pick<Counters, 'accepted' | 'rejected'>>();
+
+  /** The part that came with one tenant's keys. */
+  of(tenant: string): Pick<Counters, 'accepted' | 'rejected'> {
+    const counters = this.bySender.get(tenant) ?? new Counters();
+    this.bySender.set(tenant, counters);
+    return counters;
+  }
 }

@@ -2,7 +2,7 @@ import type { RecordSink } from '../model/record.js';
 import type { RecordProcessor } from '../processors/record-processor.js';
 import { decode, type OtlpRequest, type Receipt } from '../receiver/decode.js';
 import { Batch } from '../storage/batch.js';
-import type { Retention } from '../storage/rows/expiry.js';
+import { KEEP_ALL, retentionOf } from '../storage/rows/expiry.js';
 import type { Gateway } from './access/gateway.js';
 
 /** Who sent a request, and when it came. */
@@ -22,13 +22,12 @@ export interface Encoded {
   frame?: Buffer;
 }
 
-const KEEP: Retention = {};
-
 /** The ingest path, in one synchronous pass: each item is decoded, processed and encoded before the next is read. */
 export function encodeRequest(
   request: OtlpRequest,
   { tenant, gateway, collector, arrival }: Stamp,
   processor: RecordProcessor,
+  retention = KEEP_ALL,
 ): Encoded {
   gateway?.learn(request, processor);
   const batch = new Batch(collector, arrival);
@@ -40,11 +39,13 @@ export function encodeRequest(
     record(record) {
       record.startNs ||= BigInt(arrival) * 1000n;
       processor.record(record);
-      batch.record(record, gateway ? gateway.ofRecord(record) : tenant, KEEP);
+      const owner = gateway ? gateway.ofRecord(record) : tenant;
+      batch.record(record, owner, retentionOf(retention, owner));
     },
     point(point) {
       processor.point(point);
-      batch.point(point, gateway ? gateway.ofPoint(point) : tenant, KEEP);
+      const owner = gateway ? gateway.ofPoint(point) : tenant;
+      batch.point(point, owner, retentionOf(retention, owner));
     },
   };
   const receipt = decode(request, sink);

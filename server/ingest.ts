@@ -6,6 +6,7 @@ import type { ProcessorOptions } from '../processors/options.js';
 import { RecordProcessor } from '../processors/record-processor.js';
 import type { OtlpRequest, Receipt } from '../receiver/decode.js';
 import type { Delivery, Intake } from '../receiver/intake.js';
+import type { RetentionPolicy } from '../storage/rows/expiry.js';
 import type { Spool } from '../storage/spool/spool.js';
 import type { Access } from './access/access.js';
 import type { Gateway } from './access/gateway.js';
@@ -18,6 +19,7 @@ export interface IngestParts {
   collector: number;
   mostRequestBytes: number;
   options: ProcessorOptions;
+  retention: RetentionPolicy;
   access: Access;
   spool: Spool;
   arrivals: Arrivals;
@@ -67,15 +69,22 @@ export class Ingest implements Intake {
   }
 
   async accept(request: OtlpRequest, tenant: string, gateway?: Gateway): Promise<Receipt> {
-    const { collector, spool, arrivals, counters } = this.parts;
+    const { collector, retention, spool, arrivals, counters } = this.parts;
     const arrival = arrivals.begin();
     let segmentId: number | undefined;
     try {
-      const { receipt, rows, frame } = encodeRequest(request, { tenant, gateway, collector, arrival }, this.processor);
+      const { receipt, rows, frame } = encodeRequest(
+        request,
+        { tenant, gateway, collector, arrival },
+        this.processor,
+        retention,
+      );
       if (frame) segmentId = await spool.append(frame);
       if (tenant === PIPELINE_TENANT) return receipt;
-      counters.accepted[receipt.signal] += rows;
-      counters.rejected[receipt.signal] += receipt.rejected;
+      for (const { accepted, rejected } of [counters, counters.of(tenant)]) {
+        accepted[receipt.signal] += rows;
+        rejected[receipt.signal] += receipt.rejected;
+      }
       return receipt;
     } finally {
       arrivals.end(arrival, segmentId);

@@ -15,6 +15,9 @@ export interface Connection extends Login {
 
 export type Params = Record<string, unknown>;
 
+/** For a query with a large `hexSet` or `textSet`. */
+export const LONG_QUERY = { max_query_size: String(2 ** 28) };
+
 const TIMEOUT_MS = 120_000;
 
 /** ClickHouse over HTTP: the one storage path, for the embedded engine and for servers alike. */
@@ -22,12 +25,12 @@ export class Database {
   readonly connection: Connection;
   private readonly client: ClickHouseClient;
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, timeoutMs = TIMEOUT_MS) {
     this.connection = connection;
     this.client = createClient({
       ...connection,
       application: 'spanwake',
-      request_timeout: TIMEOUT_MS,
+      request_timeout: timeoutMs,
       max_open_connections: 16,
       // Its log would quote queries, and queries can hold users' text.
       log: { level: ClickHouseLogLevel.OFF },
@@ -42,9 +45,14 @@ export class Database {
     });
   }
 
-  /** Rows as objects. It changes no setting, so it works for a read-only login too. */
-  async rows<Row>(query: string, params?: Params): Promise<Row[]> {
-    const result = await this.client.query({ query, query_params: params, format: 'JSONEachRow' });
+  /** Rows as objects. Without `settings` it works for a read-only login too. */
+  async rows<Row>(query: string, params?: Params, settings?: ClickHouseSettings): Promise<Row[]> {
+    const result = await this.client.query({
+      query,
+      query_params: params,
+      format: 'JSONEachRow',
+      clickhouse_settings: settings,
+    });
     return result.json<Row>();
   }
 
@@ -60,8 +68,7 @@ export class Database {
   }
 
   async rowBinary(query: string, params?: Params): Promise<Buffer> {
-    const settings = { max_query_size: String(2 ** 28) };
-    return Buffer.concat(await (await this.stream(`${query}\nFORMAT RowBinary`, params, settings)).toArray());
+    return Buffer.concat(await (await this.stream(`${query}\nFORMAT RowBinary`, params, LONG_QUERY)).toArray());
   }
 
   async insertRowBinary(

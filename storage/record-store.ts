@@ -3,6 +3,7 @@ import type { TraceRecord } from '../model/record.js';
 import type { RecordsOf } from '../model/run.js';
 import type { Step } from '../model/step.js';
 import { hexSet, type Database, type Params } from './database.js';
+import { unexpired } from './rows/expiry.js';
 import { readStep, RECORD_SELECT, RecordReader, STEP_SELECT } from './rows/record-reader.js';
 import { RowReader } from './rows/row-reader.js';
 import type { TraceGroup } from './trace-groups.js';
@@ -61,7 +62,8 @@ function locate(tenant: string, groups: TraceGroup[], traceIds: Iterable<string>
     tenant = {tenant:String}
     AND toStartOfHour(start_time) IN (${[...hours].map((ms) => ms / 1000).join(', ')})
     AND arrival >= {since:UInt64}
-    AND trace_id IN ${hexSet(traceIds)}`;
+    AND trace_id IN ${hexSet(traceIds)}
+    AND ${unexpired()}`;
   const since = groups.reduce((first, group) => Math.min(first, group.firstArrival), Infinity);
   return { where, params: { tenant, since } };
 }

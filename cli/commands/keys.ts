@@ -6,7 +6,7 @@ import type { Keys } from '../../server/access/keys.js';
 import { loadConfiguration } from '../../server/config/load.js';
 import { adminCommand, findAdminClient } from '../admin.js';
 import { printJson, type Client, type ClientOptions } from '../client.js';
-import { harmless } from '../terminal/text.js';
+import { table } from '../terminal/table.js';
 
 type AddOptions = ClientOptions & { tenant: string; name: string } & Partial<Record<Right, boolean>>;
 
@@ -68,21 +68,18 @@ async function list(options: ClientOptions, command: Command): Promise<void> {
   );
   if (options.json) return printJson(found);
   if (found.length === 0) return console.log('There are no keys. Make one with `spanwake keys add`.');
-  const rows = [
-    ['ID', 'TENANT', 'RIGHTS', 'CREATED', 'NAME'],
-    ...found.map(({ id, tenant, rights, revoked, createdAt, name }) => [
-      ...[id, tenant, revoked ? 'revoked' : rights.join(',')],
-      ...[createdAt.slice(0, 10), harmless(name).replace(/\s/g, ' ')],
-    ]),
-  ];
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  for (const row of rows)
-    console.log(
-      row
-        .map((cell, column) => cell.padEnd(widths[column]))
-        .join('  ')
-        .trimEnd(),
-    );
+  console.log(
+    table(
+      [
+        { title: 'ID', cell: ({ id }) => id },
+        { title: 'TENANT', cell: ({ tenant }) => tenant },
+        { title: 'RIGHTS', cell: ({ revoked, rights }) => (revoked ? 'revoked' : rights.join(',')) },
+        { title: 'CREATED', cell: ({ createdAt }) => createdAt.slice(0, 10) },
+        { title: 'NAME', cell: ({ name }) => name, least: 10 },
+      ],
+      found,
+    ),
+  );
 }
 
 async function revoke(id: string, options: ClientOptions, command: Command): Promise<void> {

@@ -4,12 +4,13 @@ import { FACT_NAMES, Facts, type FactName } from '../../model/facts.js';
 import type { Emitter, SpanEvent, TraceRecord } from '../../model/record.js';
 import type { Kind } from '../../model/vocabulary.js';
 import { EVENT_PAYLOADS } from '../dialects/dialect.js';
+import { mayBeFreeText } from '../redaction/free-text.js';
 import type { KeyRules } from './key-rules.js';
 import type { KeyRule, KeyTable } from './key-table.js';
 import { hashOf, measure } from './measure.js';
 
-/** A longer value under a key that no dialect knows is taken for text, so that it expires with the text. */
-const LONGEST_PLAIN = 64;
+/** A longer value is no name or id, whatever its key. */
+const LONGEST_FACT = 256;
 const NO_RANK = 0xffff;
 const KIND = FACT_NAMES.indexOf('kind');
 const MOST_NAMES = 4096;
@@ -61,7 +62,7 @@ export class Describer {
       marks |= rule.marks;
       if (rule.facts.length > 0) this.noteFacts(attribute, rule, facts);
       if (rule.content.length > 0) this.noteContent(attribute, rule, facts);
-      else if (rule.facts.length === 0) attribute.isText = attribute.size > LONGEST_PLAIN;
+      else if (rule.facts.length === 0) attribute.isText = mayBeFreeText(attribute);
     }
     return marks;
   }
@@ -69,6 +70,8 @@ export class Describer {
   private noteFacts(attribute: Attribute, rule: KeyRule, facts: Facts): void {
     const { ranks } = this;
     for (const { name, position, rank, read } of rule.facts) {
+      // A reason can quote what a user wrote.
+      if (name === 'outcomeReason' || name === 'decisions' || attribute.size > LONGEST_FACT) attribute.isText = true;
       const value = rank < ranks[position] ? read(attribute) : undefined;
       if (value === undefined) continue;
       ranks[position] = rank;
@@ -87,7 +90,7 @@ export class Describer {
     const role = this.rules.eventRoles.get(name);
     if (role === 'attributes') return this.nameMarks(name) | this.read(attributes, facts);
     for (const attribute of attributes) {
-      attribute.isText = attribute.size > LONGEST_PLAIN;
+      attribute.isText = mayBeFreeText(attribute);
       this.noteContent(attribute, this.rules.of(attribute.key), facts);
     }
     this.notePayload(role, event, facts);

@@ -17,13 +17,15 @@ const REFRESH_MS = 2000;
 
 /** Whoever sent a request. */
 export interface Caller {
+  /** The key's. */
+  id: string;
   tenant: string;
   rights: readonly Right[];
 }
 
 /** Anyone on this machine while there are no keys, and the owner of the data folder always. */
-const OPERATOR: Caller = { tenant: DEFAULT_TENANT, rights: ['ingest', 'admin'] };
-const BOOTSTRAP: Caller = { tenant: DEFAULT_TENANT, rights: ['ingest', 'read'] };
+const OPERATOR: Caller = { id: 'local', tenant: DEFAULT_TENANT, rights: ['ingest', 'admin'] };
+const BOOTSTRAP: Caller = { id: 'bootstrap', tenant: DEFAULT_TENANT, rights: ['ingest', 'read'] };
 
 /** The one tenant that a caller may read. An administrator reads all. */
 export function scopeOf({ tenant, rights }: Caller): string | undefined {

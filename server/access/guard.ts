@@ -1,7 +1,7 @@
 import type { Right } from '../../model/access.js';
 import type { Api } from '../api/context.js';
 import type { Collector } from '../collector.js';
-import { scopeOf } from './access.js';
+import { scopeOf, type Caller } from './access.js';
 
 const READ: Right[] = ['read', 'admin'];
 /** An importer sends records, and then waits for them; a runtime checks its own drift. */
@@ -22,7 +22,28 @@ export function guardRoutes(app: Api, collector: Collector): void {
     const { req: request } = context;
     access.checkProvenance({ host: request.header('host'), origin: request.header('origin') });
     const rights = rightsFor(request.path);
-    if (rights) context.set('reader', collector.reader(scopeOf(access.admit(request.header('authorization'), rights))));
+    if (!rights) return next();
+    const admit = (): Caller => access.admit(request.header('authorization'), rights);
+    const caller = admit();
+    context.set('caller', caller);
+    context.set('reader', collector.reader(scopeOf(caller)));
     await next();
+    const { body, headers } = context.res;
+    if (body && headers.get('content-type')?.startsWith('text/event-stream'))
+      context.res = new Response(body.pipeThrough(whileAdmitted(admit)), context.res);
+  });
+}
+
+/** A tail can stay open for days, and must end with its key. */
+function whileAdmitted(admit: () => void): TransformStream {
+  return new TransformStream({
+    transform(chunk, stream) {
+      try {
+        admit();
+        stream.enqueue(chunk);
+      } catch {
+        stream.terminate();
+      }
+    },
   });
 }

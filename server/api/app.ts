@@ -4,9 +4,9 @@ import type { ApiError } from '../../model/api.js';
 import { messageOf, Refusal } from '../../model/errors.js';
 import { STATUS_CODES } from '../../receiver/replies.js';
 import { guardRoutes } from '../access/guard.js';
-import { keyRoutes } from '../access/routes.js';
 import type { Collector } from '../collector.js';
 import { driftRoutes } from '../drift/routes.js';
+import { adminRoutes } from './admin.js';
 import type { Api, ApiEnv } from './context.js';
 import { dashboardRoutes } from './dashboards.js';
 import { operationRoutes } from './operation.js';
@@ -20,7 +20,7 @@ export function createApp(collector: Collector): Api {
   guardRoutes(app, collector);
 
   operationRoutes(app, collector);
-  keyRoutes(app, collector.access.keys);
+  adminRoutes(app, collector);
   sqlRoutes(app);
   driftRoutes(app, collector);
   listRoutes(app);

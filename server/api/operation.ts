@@ -1,3 +1,4 @@
+import { flushFor, statusFor } from '../access/tenant-view.js';
 import type { Collector } from '../collector.js';
 import type { Api } from './context.js';
 
@@ -7,9 +8,9 @@ export function operationRoutes(app: Api, collector: Collector): void {
   app.get('/readyz', (context) =>
     collector.spool.full ? context.text('The spool is full.\n', 503) : context.text('ok\n'),
   );
-  app.get('/api/status', (context) => context.json(collector.status()));
+  app.get('/api/status', (context) => context.json(statusFor(collector, context.var.reader.tenant)));
   app.post('/api/flush', async (context) => {
-    await collector.flush();
+    await flushFor(collector, context.var.reader.tenant);
     return context.json({ flushed: true });
   });
 }

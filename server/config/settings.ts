@@ -6,6 +6,7 @@ import { attributeMapSchema } from '../../processors/dialects/mapped.js';
 import { customPriceSchema } from '../../processors/price/custom-price.js';
 import { ACCESS_SETTINGS } from '../access/settings.js';
 import { DRIFT_SETTINGS } from '../drift/settings.js';
+import { PRIVACY_SETTINGS } from '../retention/settings.js';
 import { flag, httpUrl, number, setting, structured, type SettingsOf } from './setting.js';
 
 const port = number(z.int().min(0).max(65_535));
@@ -41,6 +42,7 @@ export const SETTINGS = {
   sqlPassword: setting(z.string().optional(), 'TEXT', "that login's password", { secret: true }),
 
   ...ACCESS_SETTINGS,
+  ...PRIVACY_SETTINGS,
 
   maxRequestMib: setting(
     number(z.number().positive().max(192)).default(DEFAULT_REQUEST_MIB),

@@ -93,6 +93,13 @@ export class DriftLoop {
     }
   }
 
+  /** Waits for the round under way, then drops the undelivered events of these runs, or of the whole tenant. */
+  forget(tenant: string, runIds?: Set<string>): Promise<void> {
+    return this.inTurn(async () =>
+      this.webhook?.discard((event) => event.tenant === tenant && (runIds?.has(event.runId) ?? true)),
+    );
+  }
+
   status(): DriftStatus {
     const { drift: enabled, driftModel: model } = this.parts.settings;
     const { pending, waitingSince } = this.backlog;

@@ -53,6 +53,10 @@ export class Webhook {
     this.wake.abort();
   }
 
+  discard(unwanted: (event: DriftEvent) => boolean): void {
+    for (const { event } of this.letters.values()) if (unwanted(event)) this.remove(event.id);
+  }
+
   stop(): void {
     this.stopping.abort();
     this.wake.abort();
@@ -82,6 +86,10 @@ export class Webhook {
       if (Date.now() - Date.parse(time) < GIVE_UP_MS) return;
       this.log.error({ id, reason }, 'gave up on a drift webhook after a day');
     }
+    this.remove(id);
+  }
+
+  private remove(id: string): void {
     this.letters.delete(id);
     rmSync(this.folder.file(`${OUTBOX}/${id}.json`), { force: true });
   }

@@ -2,8 +2,11 @@ import type { Analyser, Assembly, Run } from '../../model/run.js';
 import { ANALYSER_VERSION } from '../../processors/run-analyser.js';
 import type { Database } from '../../storage/database.js';
 import { readRecords, readSteps } from '../../storage/record-store.js';
+import { hasExpired, type Retention } from '../../storage/rows/expiry.js';
+import { analysisOf } from '../../storage/rows/run-row.js';
 import { RunWriter } from '../../storage/run-writer.js';
 import { findTraceGroups, type TraceGroup } from '../../storage/trace-groups.js';
+import { carryOver, hasLostRecords, type Textless } from '../retention/late-records.js';
 
 const RECORDS_IN_BATCH = 25_000;
 /** Groups that began this long apart are read apart, so that an old one does not make ClickHouse scan for the new. */
@@ -24,6 +27,7 @@ export async function analyseTraces(
   tenant: string,
   traceIds: string[],
   collector: number,
+  retention: Retention = {},
 ): Promise<Analysis> {
   const groups = await findTraceGroups(database, tenant, { traceIds });
   const result: Analysis = { groups, runs: 0, scorable: 0, failures: [] };
@@ -41,7 +45,7 @@ export async function analyseTraces(
       collector,
       analyserVersion: ANALYSER_VERSION,
       recordCount,
-      retention: {},
+      retention,
     });
     result.runs += runs.length;
     for (const run of runs) if (run.scorable) result.scorable++;
@@ -50,15 +54,26 @@ export async function analyseTraces(
   for (const batch of inBatches(groups.filter((group) => group.active))) {
     const steps = await readSteps(database, tenant, batch);
     const assemblies = batch.map((group) =>
-      guarded(group, () => analyser.assemble(group.traceIds.map((id) => steps.get(id) ?? []))),
+      hasLostRecords(group, steps, retention)
+        ? undefined
+        : guarded(group, () => analyser.assemble(group.traceIds.map((id) => steps.get(id) ?? []))),
     );
     const wanted = assemblies.flatMap((assembly) => assembly?.runs.flatMap((tree) => analyser.wantedText(tree)) ?? []);
     const recordsOf = await readRecords(database, tenant, batch, wanted);
+    const textless: Textless[] = [];
+    const waiting: [Run[], Assembly][] = [];
     assemblies.forEach((assembly, index) => {
       const runs =
         assembly && guarded(batch[index], () => assembly.runs.map((tree) => analyser.analyse(tree, recordsOf)));
-      if (runs) write(runs, assembly);
+      if (!runs) return;
+      const lost = runs.filter((run) => hasExpired(run.startMs, retention.textDays));
+      if (lost.length === 0) return write(runs, assembly);
+      const analysis = analysisOf(ANALYSER_VERSION, assembly.recordCount);
+      for (const run of lost) textless.push({ run, group: batch[index], analysis });
+      waiting.push([runs, assembly]);
     });
+    if (textless.length > 0) await carryOver(database, tenant, textless);
+    for (const [runs, assembly] of waiting) write(runs, assembly);
   }
   await writer.insert(database);
   return result;

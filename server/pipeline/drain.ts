@@ -2,6 +2,7 @@ import { messageOf } from '../../model/errors.js';
 import { mebibytes } from '../../model/limits.js';
 import { RunAnalyser } from '../../processors/run-analyser.js';
 import { Database } from '../../storage/database.js';
+import { retentionOf, type RetentionPolicy } from '../../storage/rows/expiry.js';
 import { readLinkRows, type Link } from '../../storage/rows/link-row.js';
 import type { Section } from '../../storage/spool/frame.js';
 import { readSegment, type Segment } from '../../storage/spool/segment.js';
@@ -19,6 +20,7 @@ export class Drain {
   private readonly collector: number;
   private readonly database: Database;
   private readonly tell: (message: FromWorker) => void;
+  private readonly retention: RetentionPolicy;
   private readonly backlog = new Backlog();
   private analyser: RunAnalyser;
   private readonly unstored: Segment[] = [];
@@ -27,10 +29,11 @@ export class Drain {
   private readonly faults: Partial<Record<Stage, string>> = {};
   private wake = (): void => {};
 
-  constructor({ collector, connection, options }: WorkerSetup, tell: (message: FromWorker) => void) {
+  constructor({ collector, connection, options, retention }: WorkerSetup, tell: (message: FromWorker) => void) {
     this.collector = collector;
     this.database = new Database(connection);
     this.analyser = new RunAnalyser(options);
+    this.retention = retention;
     this.tell = tell;
   }
 
@@ -94,6 +97,7 @@ export class Drain {
         tenant,
         traceIds,
         this.collector,
+        retentionOf(this.retention, tenant),
       );
       this.backlog.finish(tenant, traceIds);
       for (const group of groups) this.backlog.finish(tenant, group.traceIds, group.records);

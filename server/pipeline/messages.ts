@@ -1,11 +1,13 @@
 import type { ProcessorOptions } from '../../processors/options.js';
 import type { Connection } from '../../storage/database.js';
+import type { RetentionPolicy } from '../../storage/rows/expiry.js';
 import type { Segment } from '../../storage/spool/segment.js';
 
 export interface WorkerSetup {
   collector: number;
   connection: Connection;
   options: ProcessorOptions;
+  retention: RetentionPolicy;
 }
 
 export type Stage = 'storage' | 'analysis';

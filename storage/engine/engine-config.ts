@@ -34,10 +34,16 @@ export function writeEngineConfig(settings: EngineSettings): string {
     http_port: settings.httpPort,
     tcp_port: settings.nativePort,
     users_config: usersFile,
+    backups: { allowed_path: backupGate(settings) },
     // Shutdown waits for idle connections. This is still above the 2.5 s for which the client reuses one.
     keep_alive_timeout: 3,
   });
   return configFile;
+}
+
+/** The one folder that BACKUP and RESTORE may name. */
+export function backupGate({ directory }: EngineSettings): string {
+  return join(directory, 'backups');
 }
 
 function usersConfig({ host, owner, readers, readable }: EngineSettings): object {

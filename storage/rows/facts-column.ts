@@ -1,13 +1,14 @@
 // Facts are sparse: a record has a handful of some fifty. One tagged column is much cheaper to insert, merge and read
 // back than a column for each. The four that SQL users filter on have columns of their own.
 import type { ByteWriter } from '../../model/bytes/byte-writer.js';
-import { FACT_NAMES, type FactName, type Facts } from '../../model/facts.js';
+import { FACT_NAMES, type Decision, type FactName, type Facts } from '../../model/facts.js';
 import { KINDS } from '../../model/vocabulary.js';
 import type { RowReader } from './row-reader.js';
 
-export const FACT_COLUMNS = ['kind', 'agent', 'model', 'tool', 'facts'] as const;
+export const FACT_COLUMNS = ['kind', 'agent', 'model', 'tool', 'facts', 'reasons'] as const;
 
 const FIRST_TAGGED = FACT_NAMES.indexOf('source');
+const OUTCOME_REASON = FACT_NAMES.indexOf('outcomeReason');
 const [WHOLE, FLOAT, TEXT, TRUE, JSON_TEXT] = [0, 1, 2, 3, 4];
 
 export function writeFacts(out: ByteWriter, facts: Facts): void {
@@ -19,7 +20,7 @@ export function writeFacts(out: ByteWriter, facts: Facts): void {
   let position = -1;
   for (const name in facts) {
     const value = facts[name as FactName];
-    if (++position < FIRST_TAGGED || value === undefined || value === false) continue;
+    if (++position < FIRST_TAGGED || value === undefined || value === false || position === OUTCOME_REASON) continue;
     const tag = position << 3;
     if (typeof value === 'string') {
       out.varint(tag | TEXT);
@@ -34,10 +35,21 @@ export function writeFacts(out: ByteWriter, facts: Facts): void {
       out.varint(tag | TRUE);
     } else {
       out.varint(tag | JSON_TEXT);
-      out.string(JSON.stringify(value));
+      out.string(JSON.stringify(name === 'decisions' ? facts.decisions?.map(withoutReason) : value));
     }
   }
   out.close(start);
+  out.string(reasonsJson(facts));
+}
+
+function withoutReason(decision: Decision): Decision {
+  return { ...decision, reason: undefined };
+}
+
+/** Reasons can quote what a user wrote, so they have a column that expires with the text: the outcome's, then each decision's. */
+function reasonsJson({ outcomeReason, decisions }: Facts): string {
+  if (outcomeReason === undefined && decisions === undefined) return '';
+  return JSON.stringify([outcomeReason, ...(decisions ?? []).map(({ reason }) => reason)]);
 }
 
 export function readFacts(row: RowReader, facts: Facts): void {
@@ -52,6 +64,11 @@ export function readFacts(row: RowReader, facts: Facts): void {
     const name = FACT_NAMES[tag >>> 3];
     if (name) (facts as Record<FactName, unknown>)[name] = value;
   }
+  const reasons = row.text();
+  if (!reasons) return;
+  const [ofOutcome, ...ofDecisions] = JSON.parse(reasons) as (string | null)[];
+  facts.outcomeReason = ofOutcome ?? undefined;
+  facts.decisions?.forEach((decision, index) => (decision.reason = ofDecisions[index] ?? undefined));
 }
 
 function readValue(row: RowReader, type: number): unknown {

@@ -4,15 +4,21 @@ import { Step } from '../../model/step.js';
 import { STATUSES } from '../../model/vocabulary.js';
 import { attributesFromJson, parseShape, readValues, type Shape } from './attribute-columns.js';
 import { parseEmitter } from './emitter-columns.js';
+import { liveText } from './expiry.js';
 import { FACT_COLUMNS, readFacts } from './facts-column.js';
 import { SENT_COLUMNS } from './record-row.js';
 import { RowReader } from './row-reader.js';
 
+function selected(column: string): string {
+  if (['status_message', 'body', 'reasons'].includes(column)) return liveText(column);
+  return ['text', 'event_text', 'link_attributes'].includes(column) ? liveText(column, '[]') : column;
+}
+
 /** The narrow columns, for `readStep`. */
 export const STEP_SELECT = `
   trace_id, span_id, parent_span_id, is_log, name, service, environment,
-  toUnixTimestamp64Micro(start_time) / 1e3, duration_ns / 1e6, status, status_message, revision,
-  ${FACT_COLUMNS.join(', ')}`;
+  toUnixTimestamp64Micro(start_time) / 1e3, duration_ns / 1e6, status, ${selected('status_message')}, revision,
+  ${FACT_COLUMNS.map(selected).join(', ')}`;
 
 export function readStep(row: RowReader): Step {
   const step = new Step();
@@ -33,11 +39,11 @@ export function readStep(row: RowReader): Step {
 }
 
 /** Whole records, for `RecordReader`. */
-export const RECORD_SELECT = ['trace_id', 'span_id', ...SENT_COLUMNS, ...FACT_COLUMNS].join(', ');
+export const RECORD_SELECT = ['trace_id', 'span_id', ...SENT_COLUMNS, ...FACT_COLUMNS].map(selected).join(', ');
 
 interface Extra extends RareFields {
   bodyType?: ValueType;
-  links?: (Omit<SpanLink, 'attributes'> & { attributes: Record<string, unknown> })[];
+  links?: Omit<SpanLink, 'attributes'>[];
 }
 
 /** Reads rows back into the records that they were written from. Columns may follow those of `RECORD_SELECT`. */
@@ -82,7 +88,8 @@ export class RecordReader extends RowReader {
       record.body = new Attribute(AttributeKey.for('body'));
       record.body.point(bodyType ?? ValueType.string, this.source, bodyStart, bodyEnd);
     }
-    record.links = links?.map((link) => ({ ...link, attributes: attributesFromJson(link.attributes) }));
+    const attributes = this.list(() => attributesFromJson(JSON.parse(this.text()) as Record<string, unknown>));
+    record.links = links?.map((link, index) => ({ ...link, attributes: attributes[index] ?? [] }));
     if (json) record.rare = rare;
   }
 

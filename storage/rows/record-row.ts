@@ -12,7 +12,7 @@ import { FACT_COLUMNS, writeFacts } from './facts-column.js';
 export const SENT_COLUMNS = [
   ...EMITTER_COLUMNS,
   ...['is_log', 'start_time', 'duration_ns', 'parent_span_id', 'name', 'level', 'flags', 'status', 'status_message'],
-  ...['shape', 'plain', 'text', 'body', 'extra'],
+  ...['shape', 'plain', 'text', 'body', 'extra', 'link_attributes'],
   ...['event_shapes', 'event_names', 'event_times', 'event_plain', 'event_text'],
 ];
 
@@ -83,6 +83,8 @@ function writeSent(out: ByteWriter, record: TraceRecord, emitter: Source): void 
   if (record.body) writeValue(out, record.body);
   else out.string('');
   out.string(extraJson(record));
+  out.varint(record.links?.length ?? 0);
+  if (record.links) for (const link of record.links) out.string(attributesJson(link.attributes));
 
   const { events } = record;
   if (events.length === 0) {
@@ -104,11 +106,7 @@ function writeSent(out: ByteWriter, record: TraceRecord, emitter: Source): void 
 function extraJson({ rare, links, body }: TraceRecord): string {
   const bodyType = body && body.type !== ValueType.string ? body.type : undefined;
   if (!rare && !links && !bodyType) return '';
-  const members = JSON.stringify({ ...rare, bodyType }).slice(1, -1);
-  const linksJson = links?.map(
-    ({ attributes, ...link }) => `${JSON.stringify(link).slice(0, -1)},"attributes":${attributesJson(attributes)}}`,
-  );
-  return `{${[members, linksJson && `"links":[${linksJson.join(',')}]`].filter(Boolean).join(',')}}`;
+  return JSON.stringify({ ...rare, bodyType, links: links?.map((link) => ({ ...link, attributes: undefined })) });
 }
 
 /** A resent log record gets the same id, and so is stored once. Equal records within one request stay apart. */

@@ -17,6 +17,7 @@ export interface RunContext {
 }
 
 const strings = array(string);
+const reasons = array<{ reason?: string }>((out, { reason }) => string(out, reason));
 const stringMap = array<[string, string]>((out, pair) => pair.forEach((text) => out.string(text)));
 const optionalCount = nullable(uint64);
 const optionalFloat = nullable(float64);
@@ -69,6 +70,7 @@ const RUN: Columns<Run> = {
   ...USAGE,
   goal: (out, run) => string(out, run.goal),
   answer: (out, run) => string(out, run.answer),
+  decision_reasons: (out, run) => reasons(out, run.decisions),
   scorable: (out, run) => bool(out, run.scorable),
   agents: (out, run) => strings(out, run.agents),
   offered_tools: (out, run) => strings(out, run.offeredTools),
@@ -94,7 +96,6 @@ const RUN: Columns<Run> = {
     scope: (out, decision) => string(out, decision.scope),
     tool: (out, decision) => string(out, decision.tool),
     verdict: (out, decision) => string(out, decision.verdict),
-    reason: (out, decision) => string(out, decision.reason),
     decided_by: (out, decision) => string(out, decision.decidedBy),
     wait_ms: (out, decision) => optionalFloat(out, decision.waitMs),
   }),
@@ -148,11 +149,16 @@ export function writeTombstone(out: ByteWriter, key: RunKey, context: RunContext
   out.append(EMPTY_RUN);
 }
 
+/** Orders the analyses of a run. */
+export function analysisOf(analyserVersion: number, recordCount: number): number {
+  return analyserVersion * 2 ** 32 + recordCount;
+}
+
 function writeKey(out: ByteWriter, key: RunKey, context: RunContext, superseded: boolean): void {
   out.string(context.tenant);
   time(out, key.startMs);
   out.string(key.runId);
-  out.uint64(context.analyserVersion * 2 ** 32 + context.recordCount);
+  out.uint64(analysisOf(context.analyserVersion, context.recordCount));
   out.uint32(context.collector);
   bool(out, superseded);
   // A tombstone is dated at the start of its hour, and must outlast any row within that hour.

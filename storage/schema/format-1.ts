@@ -41,6 +41,8 @@ const records: Table = {
   event_text Array(Array(String)) TTL text_expires,
   body String TTL text_expires,
   status_message String TTL text_expires,
+  reasons String TTL text_expires,
+  link_attributes Array(String) TTL text_expires,
   INDEX by_arrival arrival TYPE minmax GRANULARITY 1`,
   engine: 'ReplacingMergeTree(revision)',
   keys: `
@@ -66,7 +68,8 @@ const links: Table = {
   engine: 'AggregatingMergeTree',
   keys: `
 ORDER BY (tenant, is_run, id, linked, hour)
-TTL expires`,
+TTL toDateTime(least(toUInt64(expires) + 7 * 86400, 4294967295), 'UTC')`,
+  // They outlive their records by a week, to show that what is left of a run is not all of it.
   // Every read is a set of point look-ups.
   settings: ['index_granularity = 512', 'min_compress_block_size = 16384'],
 };
@@ -77,14 +80,14 @@ const metricPoints: Table = {
   tenant String,
   service String,
   environment String,
-  emitter LowCardinality(String),
+  emitter LowCardinality(String) TTL expires,
   name String,
   unit String,
   description String,
   type String,
   cumulative Bool,
   monotonic Bool,
-  attributes Map(String, String),
+  attributes Map(String, String) TTL expires,
   series UInt64,
   start_time DateTime64(9, 'UTC'),
   time DateTime64(9, 'UTC'),
@@ -96,13 +99,14 @@ const metricPoints: Table = {
   bounds Array(Float64),
   bucket_counts Array(UInt64),
   quantiles Array(Tuple(quantile Float64, value Float64)),
-  exemplars String,
+  exemplars String TTL expires,
   expires DateTime('UTC')`,
   engine: 'ReplacingMergeTree',
   keys: `
 PARTITION BY toYYYYMM(time)
 ORDER BY (tenant, toStartOfHour(time), name, series, start_time, time)
-TTL expires`,
+TTL expires DELETE WHERE NOT cumulative`,
+  // A counter's expired points are deleted by storage/retention.ts, which keeps the last as a baseline.
   settings: ["default_compression_codec = 'ZSTD(1)'"],
 };
 
@@ -135,7 +139,7 @@ const runRows: Table = {
   ids Map(String, String),
   imported Bool,
   outcome String,
-  outcome_reason String,
+  outcome_reason String TTL text_expires,
   duration_ms Float64,
   span_count UInt32,
   model_call_count UInt32,
@@ -145,6 +149,7 @@ const runRows: Table = {
   ${USAGE},
   goal String TTL text_expires,
   answer String TTL text_expires,
+  decision_reasons Array(String) TTL text_expires,
   scorable Bool,
   agents Array(String),
   offered_tools Array(String),
@@ -154,7 +159,7 @@ const runRows: Table = {
   tool Nested(${AT}, duration_ms Float64, failed Bool, name String),
   turn Nested(${AT}, duration_ms Float64, failed Bool, parent_agent String),
   decision Nested(${AT}, kind String, policy String, scope String, tool String,
-    verdict String, reason String, decided_by String, wait_ms Nullable(Float64)),
+    verdict String, decided_by String, wait_ms Nullable(Float64)),
   finding Nested(${AT}, type String, message String),
   incident Nested(${AT}, type String, rule String, target String),
   evaluation Nested(${AT}, name String, score Nullable(Float64), label String),
@@ -221,4 +226,15 @@ const accessKeys: Table = {
 ORDER BY hash`,
 };
 
-export const FORMAT_1_TABLES = [records, links, metricPoints, runRows, runDrift, logins, accessKeys];
+const adminLog: Table = {
+  name: 'admin_log',
+  columns: `
+  time DateTime64(6, 'UTC') DEFAULT now64(6),
+  action String,
+  detail String`,
+  engine: 'ReplacingMergeTree',
+  keys: `
+ORDER BY (action, time)`,
+};
+
+export const FORMAT_1_TABLES = [records, links, metricPoints, runRows, runDrift, logins, accessKeys, adminLog];

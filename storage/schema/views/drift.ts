@@ -1,6 +1,6 @@
 import type { View } from '../view.js';
 import { RUN_CONTEXT } from './run-parts.js';
-import { LIVE_RUN, RUN_TIME, SAME_ANALYSIS } from './runs.js';
+import { LIVE_RUN, RUN_TIME, runText, SAME_ANALYSIS } from './runs.js';
 
 const RUN = `t.tenant AS tenant, t.service AS service, t.environment AS environment, t.run_id AS run_id, t.name AS name,
     t.start_time AS start_time, t.version AS version, t.session_id AS session_id, t.user_id AS user_id,
@@ -31,7 +31,7 @@ export const DRIFT_VIEW: View = {
     x.level AS level, toBool(x.level = 'turn' OR countEqual(d.scored.score, x.score) = 1) AS own,
     x.distance AS distance, toNullable(x.score) AS score, toNullable(x.threshold) AS threshold,
     x.drifted AS drifted, 'spanwake' AS source, x.evidence_span_id AS evidence_span_id,
-    arrayElement(d.evidence, position) AS evidence, d.embedding_model AS embedding_model,
+    ${runText('arrayElement(d.evidence, position)')} AS evidence, d.embedding_model AS embedding_model,
     d.scorer_version AS scorer_version
   FROM run_rows AS t FINAL
   JOIN run_drift AS d FINAL ON ${SAME_ANALYSIS}

@@ -1,4 +1,5 @@
 import { PIPELINE_TENANT } from '../../../model/vocabulary.js';
+import { unexpired } from '../../rows/expiry.js';
 import { COMMON_COLUMNS, visibleTenant, type View } from '../view.js';
 
 /** A delta, a gauge, the first point of a series and the first after a reset all count in full. */
@@ -73,6 +74,7 @@ export const METRICS_VIEW: View = {
       "JSONExtract(toString(t.emitter), 'resource', 'Map(String, String)')",
     ],
   ],
+  // Expired points are left out last: the newest of them is what the first live point's increase is measured from.
   from: `(
   SELECT *,
     row_number() OVER stream AS position,
@@ -87,5 +89,6 @@ export const METRICS_VIEW: View = {
   WINDOW stream AS (
     PARTITION BY tenant, service, environment, name, series, start_time
     ORDER BY time ROWS BETWEEN 1 PRECEDING AND CURRENT ROW)
-) AS t`,
+) AS t
+WHERE ${unexpired('t.')}`,
 };

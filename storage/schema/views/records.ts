@@ -1,10 +1,13 @@
+import { liveText, unexpired } from '../../rows/expiry.js';
 import { attributeMap, COMMON_COLUMNS, visibleTenant, type View, type ViewColumn } from '../view.js';
 
 const MAP = 'Map(String, String)';
 const TIME = "DateTime64(9, 'UTC')";
-const ATTRIBUTES = attributeMap('t.shape', 't.plain', 't.text');
+const liveList = (column: string): string => liveText(`t.${column}`, '[]', 't.');
+const STATUS_MESSAGE = liveText('t.status_message', "''", 't.');
+const ATTRIBUTES = attributeMap('t.shape', 't.plain', liveList('text'));
 const RESOURCE = `JSONExtract(toString(t.emitter), 'resource', '${MAP}')`;
-const SPANS = `records AS t FINAL WHERE NOT t.is_log AND ${visibleTenant('t.tenant')}`;
+const SPANS = `records AS t FINAL WHERE NOT t.is_log AND ${unexpired('t.')} AND ${visibleTenant('t.tenant')}`;
 const SPAN_KINDS = "['Unspecified', 'Internal', 'Server', 'Client', 'Producer', 'Consumer']";
 
 const scope = (field: string): string => `JSONExtractString(toString(t.emitter), '${field}')`;
@@ -36,7 +39,7 @@ const spans: View = {
     ['start_time', TIME, 'When it began'],
     ['duration_ms', 'Float64', 'Never negative', 't.duration_ns / 1e6'],
     ['status', 'String', 'unset, ok or error', 'toString(t.status)'],
-    ['status_message', 'String', 'Expires with the text'],
+    ['status_message', 'String', 'Expires with the text', STATUS_MESSAGE],
     ['agent', 'String', 'The agent that the span itself names'],
     ['model', 'String', 'The model that answered, else the one asked for'],
     ['tool', 'String', 'The tool that was called'],
@@ -58,21 +61,21 @@ const events: View = {
     ['signal', 'String', 'log or span_event'],
     ['name', 'String', "The event's name"],
     ['severity', 'UInt8', "A log record's severity number"],
-    ['body', 'String', "A log record's body; JSON when it is structured"],
+    ['body', 'String', "A log record's body; JSON when it is structured", liveText('t.body', "''", 't.')],
     ['attributes', MAP, 'Every attribute as text', ATTRIBUTES],
     ...EMITTER_COLUMNS,
   ],
   from: `(
   SELECT tenant, service, environment, emitter, trace_id, parent_span_id AS owner, start_time AS time,
-    'log' AS signal, name, level AS severity, body, toString(shape) AS shape, plain, text
+    'log' AS signal, name, level AS severity, body, toString(shape) AS shape, plain, text, text_expires
   FROM records FINAL
-  WHERE is_log AND ${visibleTenant()}
+  WHERE is_log AND ${unexpired()} AND ${visibleTenant()}
   UNION ALL
   SELECT tenant, service, environment, emitter, trace_id, span_id, event_times,
-    'span_event', event_names, 0, '', event_shapes, event_plain, arrayElement(event_text, position)
+    'span_event', event_names, 0, '', event_shapes, event_plain, arrayElement(event_text, position), text_expires
   FROM records FINAL
   ARRAY JOIN event_times, event_names, event_shapes, event_plain, arrayEnumerate(event_names) AS position
-  WHERE ${visibleTenant()}
+  WHERE ${unexpired()} AND ${visibleTenant()}
 ) AS t`,
 };
 
@@ -96,7 +99,7 @@ const otelTraces: View = {
     ['SpanAttributes', MAP, 'Every attribute as text', ATTRIBUTES],
     ['Duration', 'UInt64', 'In nanoseconds', 't.duration_ns'],
     ['StatusCode', 'String', 'Unset, Ok or Error', "arrayElement(['Unset', 'Ok', 'Error'], toInt8(t.status) + 1)"],
-    ['StatusMessage', 'String', 'Expires with the text', 't.status_message'],
+    ['StatusMessage', 'String', 'Expires with the text', STATUS_MESSAGE],
     ['Events.Timestamp', `Array(${TIME})`, "Each event's time", 't.event_times'],
     ['Events.Name', 'Array(String)', "Each event's name", 't.event_names'],
     [
@@ -104,7 +107,7 @@ const otelTraces: View = {
       `Array(${MAP})`,
       "Each event's attributes",
       `arrayMap((s, p, x) -> ${attributeMap('s', 'p', 'x')},
-    t.event_shapes, t.event_plain, arrayResize(t.event_text, length(t.event_shapes)))`,
+    t.event_shapes, t.event_plain, arrayResize(${liveList('event_text')}, length(t.event_shapes)))`,
     ],
     ['Links.TraceId', 'Array(String)', "Each link's trace", eachLink("JSONExtractString(link, 'traceId')")],
     ['Links.SpanId', 'Array(String)', "Each link's span", eachLink("JSONExtractString(link, 'spanId')")],
@@ -113,7 +116,7 @@ const otelTraces: View = {
       'Links.Attributes',
       `Array(${MAP})`,
       "Each link's attributes",
-      eachLink(`JSONExtract(link, 'attributes', '${MAP}')`),
+      `arrayMap(json -> JSONExtract(json, '${MAP}'), arrayResize(${liveList('link_attributes')}, JSONLength(t.extra, 'links')))`,
     ],
   ],
   from: SPANS,
@@ -128,7 +131,7 @@ const otelTraceTimes: View = {
     ['Start', "DateTime('UTC')", 'The start of an hour in which it has spans', 't.hour'],
     ['End', "DateTime('UTC')", 'The end of that hour', 't.hour + 3600'],
   ],
-  from: `links AS t WHERE NOT t.is_run AND ${visibleTenant('t.tenant')}`,
+  from: `links AS t WHERE NOT t.is_run AND ${unexpired('t.')} AND ${visibleTenant('t.tenant')}`,
 };
 
 export const RECORD_VIEWS = [spans, events, otelTraces, otelTraceTimes];

@@ -1,6 +1,6 @@
 // Views that unfold the arrays of a run's row.
 import { COMMON_COLUMNS, type View, type ViewColumn } from '../view.js';
-import { LIVE_RUN, RUN_TIME, usageColumns } from './runs.js';
+import { LIVE_RUN, RUN_TIME, runText, usageColumns } from './runs.js';
 
 export const RUN_CONTEXT: ViewColumn[] = [
   ...COMMON_COLUMNS,
@@ -13,7 +13,7 @@ export const RUN_CONTEXT: ViewColumn[] = [
   ['imported', 'Bool', 'Some of the run came from an importer'],
 ];
 
-/** Each of `columns` is a field of the array, unless it has an expression, in which the item is `x`. */
+/** Each of `columns` is a field of the array, unless it has an expression, in which the item is `x`, at `position`. */
 function unfold(name: string, nested: string, comment: string, columns: ViewColumn[]): View {
   const own: ViewColumn[] = [
     ['span_id', 'String', 'The span or log record that shows it'],
@@ -21,6 +21,8 @@ function unfold(name: string, nested: string, comment: string, columns: ViewColu
     ['agent', 'String', 'The agent, inherited from the nearest span above that names one'],
     ...columns,
   ];
+  const numbered = columns.some(([, , , expression]) => expression?.includes('position'));
+  const positions = numbered ? `, arrayEnumerate(t.${nested}.span_id) AS position` : '';
   return {
     name,
     comment,
@@ -28,7 +30,7 @@ function unfold(name: string, nested: string, comment: string, columns: ViewColu
       ...RUN_CONTEXT,
       ...own.map(([column, type, about, expression]): ViewColumn => [column, type, about, expression ?? `x.${column}`]),
     ],
-    from: `run_rows AS t FINAL ARRAY JOIN t.${nested} AS x WHERE ${LIVE_RUN}`,
+    from: `run_rows AS t FINAL ARRAY JOIN t.${nested} AS x${positions} WHERE ${LIVE_RUN}`,
   };
 }
 
@@ -66,7 +68,7 @@ export const RUN_PART_VIEWS: View[] = [
     ['scope', 'String', 'What it covers'],
     ['tool', 'String', 'The tool call that it was about, if any'],
     ['verdict', 'String', 'allow, deny, rewrite, escalate or unknown'],
-    ['reason', 'String', 'Why'],
+    ['reason', 'String', 'Why; expires with the text', runText('arrayElement(t.decision_reasons, position)')],
     ['decided_by', 'String', 'Who or what decided'],
     ['wait_ms', 'Nullable(Float64)', 'How long the run waited for it'],
     RUN_END,

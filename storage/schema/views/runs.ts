@@ -1,7 +1,13 @@
+import { liveText, unexpired } from '../../rows/expiry.js';
 import { COMMON_COLUMNS, visibleTenant, type View, type ViewColumn } from '../view.js';
 
 export const RUN_TIME = "DateTime64(6, 'UTC')";
-export const LIVE_RUN = `NOT t.superseded AND ${visibleTenant('t.tenant')}`;
+export const LIVE_RUN = `NOT t.superseded AND ${unexpired('t.')} AND ${visibleTenant('t.tenant')}`;
+
+/** Text that belongs to the run `t`, and expires with its own. */
+export function runText(expression: string): string {
+  return liveText(expression, "''", 't.');
+}
 
 /** `alias` is the run's, or that of one of its calls. */
 export function usageColumns(alias: string): ViewColumn[] {
@@ -44,7 +50,12 @@ const TOTALS: ViewColumn[] = [
     'running, completed, error, cancelled, waiting or unknown. A run that is silent for an hour without its root is unknown',
     "if(t.outcome = 'running' AND t.analysed_at < now() - INTERVAL 1 HOUR, 'unknown', t.outcome)",
   ],
-  ['outcome_reason', 'String', 'Why it ended so, where that is known'],
+  [
+    'outcome_reason',
+    'String',
+    'Why it ended so, where that is known; expires with the text',
+    runText('t.outcome_reason'),
+  ],
   ['start_time', RUN_TIME, 'When its first span began. Filter on this to read less'],
   ['duration_ms', 'Float64', 'From then to the end of its last span'],
   ['analysed_at', "DateTime64(3, 'UTC')", 'When this row was last worked out'],
@@ -56,8 +67,8 @@ const TOTALS: ViewColumn[] = [
   ['tool_calls', 'UInt32', 'Tool calls', 't.tool_call_count'],
   ['offered_tools', 'Array(String)', 'The tools that its models were offered'],
   ...usageColumns('t'),
-  ['goal', 'String', 'What it was asked; empty when no text was sent, or it has expired'],
-  ['answer', 'String', 'What it answered; empty likewise'],
+  ['goal', 'String', 'What it was asked; empty when no text was sent, or it has expired', runText('t.goal')],
+  ['answer', 'String', 'What it answered; empty likewise', runText('t.answer')],
   ['issues', 'UInt32', 'Failed gates, denied tool calls and errors'],
 ];
 
@@ -90,7 +101,7 @@ const runs: View = {
       'drift_state',
       'String',
       'scored, pending or no_text',
-      "multiIf(d.score IS NOT NULL, 'scored', t.scorable AND (d.analysis = 0 OR t.outcome = 'running'), 'pending', 'no_text')",
+      "multiIf(d.score IS NOT NULL, 'scored', t.scorable AND t.text_expires > now() AND (d.analysis = 0 OR t.outcome = 'running'), 'pending', 'no_text')",
     ],
   ],
   from: `run_rows AS t FINAL
