@@ -6,7 +6,7 @@ import { FORMAT_1_TABLES } from './schema/format-1.js';
 /** For each table, the condition on the rows to erase, beside their tenant. */
 export type Doomed = Record<string, string>;
 
-const REMOVAL_PATIENCE_MS = 120_000;
+const REMOVAL_PATIENCE_MS = 30_000;
 
 /** Keys and logins are not a tenant's data. Links go last, as they are how the rest is found after a failure. */
 export const TENANT_TABLES = FORMAT_1_TABLES.filter(({ columns }) => columns.startsWith('\n  tenant String'))

@@ -87,7 +87,7 @@ async function history(client: Client, options: Options): Promise<void> {
         { title: 'TENANT', cell: ({ tenant }) => tenant },
         { title: 'KIND', cell: ({ kind }) => kind },
         { title: 'SHA-256 OF ID', cell: ({ idSha256 }) => idSha256.slice(0, 16) },
-        { title: 'ERASED', cell: amounts },
+        { title: 'ERASED', cell: (erasure) => amounts(erasure) },
       ],
       erasures,
     ),

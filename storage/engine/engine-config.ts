@@ -34,6 +34,8 @@ export function writeEngineConfig(settings: EngineSettings): string {
     http_port: settings.httpPort,
     tcp_port: settings.nativePort,
     users_config: usersFile,
+    // Replaced parts are otherwise deleted up to five minutes later, and `forget` waits for that.
+    merge_tree: { cleanup_delay_period: 1, max_cleanup_delay_period: 1, cleanup_delay_period_random_add: 0 },
     backups: { allowed_path: backupGate(settings) },
     // Shutdown waits for idle connections. This is still above the 2.5 s for which the client reuses one.
     keep_alive_timeout: 3,
