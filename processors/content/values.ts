@@ -1,5 +1,6 @@
 import { parse as parseCutJson } from 'partial-json';
 import { parseJson } from '../../model/attributes.js';
+import { isObject } from '../../model/json.js';
 
 export type Json = Record<string, unknown>;
 
@@ -12,9 +13,7 @@ const STRUCTURED = /^\s*(?:\[\s*)*(?:\{\s*["']|\[\s*["'])/;
 const PYTHON_TOKEN = /'([^'\\]*(?:\\.[^'\\]*)*)(?:'|\\?$)|"([^"\\]*(?:\\.[^"\\]*)*)(?:"|\\?$)|None|True|False/gs;
 const PYTHON_CONSTANTS: Record<string, string> = { None: 'null', True: 'true', False: 'false' };
 
-export function isObject(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+export { isObject };
 
 export function isPlaceholder(text: string): boolean {
   return text.length <= LONGEST_PLACEHOLDER && PLACEHOLDER.test(text);

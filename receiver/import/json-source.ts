@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { ZodError } from 'zod';
 import { Refusal } from '../../model/errors.js';
+import { isObject } from '../../model/json.js';
 import { agentSwarms } from './agentswarms/format.js';
 import { contents, PAUSE, writtenMs } from './input.js';
 import type { Format, Job, Reader } from './job.js';
@@ -10,7 +11,7 @@ import { resourceLists } from './otlp-request.js';
 import { Outbox } from './outbox.js';
 import { CollectorError } from './sender.js';
 import { swarmlord } from './swarmlord/format.js';
-import { isObject, problemOf } from './values.js';
+import { problemOf } from './values.js';
 
 const FORMATS: Format[] = [lloyal, agentSwarms, swarmlord];
 const OTLP = 'OTLP JSON';

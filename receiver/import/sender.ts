@@ -3,12 +3,12 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseJson } from '../../model/attributes.js';
 import { messageOf, UserError } from '../../model/errors.js';
+import { isObject } from '../../model/json.js';
+import { isLoopback } from '../../model/loopback.js';
 import type { Signal } from '../../model/vocabulary.js';
-import { isObject } from './values.js';
 
 const RETRIED = new Set([429, 502, 503, 504]);
 const PATIENCE_MS = 300_000;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** The collector could not be used at all, so no other source is worth trying. */
 export class CollectorError extends UserError {}
@@ -41,7 +41,7 @@ export class Sender {
   }
 
   get isLocal(): boolean {
-    return LOOPBACK.test(this.connection.url.hostname);
+    return isLoopback(this.connection.url.hostname.replace(/^\[|\]$/g, ''));
   }
 
   async post(signal: Signal, body: Uint8Array): Promise<Answer> {

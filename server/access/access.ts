@@ -2,13 +2,14 @@ import { rmSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { LOCAL_ADMIN_FILE, type LocalAdmin, type Right } from '../../model/access.js';
 import { messageOf, Refusal, UserError } from '../../model/errors.js';
+import { isLoopback } from '../../model/loopback.js';
 import { DEFAULT_TENANT } from '../../model/vocabulary.js';
 import type { Settings } from '../config/settings.js';
 import type { DataFolder } from '../data-folder.js';
 import type { Storage } from '../open-storage.js';
 import { Gateway } from './gateway.js';
 import { hashOfKey, Keys, randomKey } from './keys.js';
-import { checkLocal, isLoopback, type Provenance } from './origin.js';
+import { checkLocal, type Provenance } from './origin.js';
 import { SqlLogins } from './sql-logins.js';
 import { readTls } from './tls.js';
 

@@ -1,14 +1,5 @@
-import { BlockList, isIP } from 'node:net';
 import { Refusal } from '../../model/errors.js';
-
-const LOOPBACK = new BlockList();
-LOOPBACK.addSubnet('127.0.0.0', 8);
-LOOPBACK.addAddress('::1', 'ipv6');
-
-export function isLoopback(host: string): boolean {
-  const family = isIP(host);
-  return family === 0 ? host === 'localhost' : LOOPBACK.check(host, family === 6 ? 'ipv6' : 'ipv4');
-}
+import { isLoopback } from '../../model/loopback.js';
 
 /** Names that no public DNS can point here. Docker Desktop gives containers the last for this machine's loopback. */
 const LOCAL_NAME = /^(?:(?:[\w-]+\.)*localhost\.?|host\.docker\.internal|0\.0\.0\.0)$/;

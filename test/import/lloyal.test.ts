@@ -56,7 +56,7 @@ describe('a lloyal trace', () => {
       ['agent-1', 'retry', undefined],
       ['agent-2', 'retry', undefined],
       ['agent-2', 'recovery_failed', 'tool_result_failed'],
-      ['agent-3', 'fallback', undefined],
+      ['agent-3', 'retry', undefined],
       ['agent-3', 'drop', 'wind_down'],
       ['agent-3', 'recovery', undefined],
     ]);

@@ -1,8 +1,9 @@
 // Names and attributes are those of AgentSwarms' own spans, so that one dialect reads both.
+import { isObject } from '../../../model/json.js';
 import type { NativeFields } from '../../../model/native-attributes.js';
 import type { Outcome } from '../../../model/vocabulary.js';
 import { spanIdOf, type Attributes, type ImportedSpan, type ImportedTrace } from '../span.js';
-import { isObject, unquoted } from '../values.js';
+import { unquoted } from '../values.js';
 import type { RunRow, StepRow, TraceRow } from './rows.js';
 
 const OUTCOMES = new Map<string | undefined, Outcome>([

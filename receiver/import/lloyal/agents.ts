@@ -1,6 +1,7 @@
 import type { Decision, Incident } from '../../../model/facts.js';
+import { isObject } from '../../../model/json.js';
 import type { ImportedSpan } from '../span.js';
-import { isObject, unquoted } from '../values.js';
+import { unquoted } from '../values.js';
 import type { LloyalEvent } from './event.js';
 import type { Tree } from './tree.js';
 
@@ -20,7 +21,7 @@ const INCIDENTS = new Map<string, Incident['type']>([
   ['pool:agentNudge', 'nudge'],
   ['pool:agentDrop', 'drop'],
   ['pool:agentDefer', 'retry'],
-  ['pool:agentHeal', 'fallback'],
+  ['pool:agentHeal', 'retry'],
   ['pool:recoveryReturn', 'recovery'],
   ['pool:recoveryFailed', 'recovery_failed'],
   ['pool:settleFailed', 'recovery_failed'],

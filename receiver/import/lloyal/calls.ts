@@ -1,5 +1,5 @@
+import { isObject } from '../../../model/json.js';
 import { latest, type ImportedSpan } from '../span.js';
-import { isObject } from '../values.js';
 import type { Agent } from './agents.js';
 import type { LloyalEvent } from './event.js';
 import type { Tree } from './tree.js';

@@ -1,6 +1,6 @@
+import { isObject } from '../../../model/json.js';
 import { skillFailure } from '../../../model/swarmkit.js';
 import { spanIdOf, type ImportedSpan } from '../span.js';
-import { isObject } from '../values.js';
 import { numberIn, type AuditRow, type TraceToolCall } from './rows.js';
 import type { Turn, Turns } from './turns.js';
 

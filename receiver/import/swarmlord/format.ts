@@ -1,7 +1,7 @@
+import { isObject } from '../../../model/json.js';
 import type { Format, Job, Reader } from '../job.js';
 import { spanIdOf } from '../span.js';
 import { TraceWriter } from '../trace-writer.js';
-import { isObject } from '../values.js';
 import { runTrace, startOf } from './run.js';
 import { Session, type Exchange } from './session.js';
 import { entry as entryShape, type Entry } from './shapes.js';

@@ -1,5 +1,5 @@
+import { isObject } from '../../../model/json.js';
 import { isOneOf, type Outcome } from '../../../model/vocabulary.js';
-import { isObject } from '../values.js';
 import { errorText, info as infoShape, part as partShape, type Entry, type Info, type Part } from './shapes.js';
 
 export interface SeenPart extends Part {

@@ -1,7 +1,8 @@
 // Swarmlord publishes no types. These follow its documentation and, where that is silent, OpenCode's SDK.
 import { z } from 'zod';
+import { isObject } from '../../../model/json.js';
 import { LAST_TIME_NS } from '../../../model/limits.js';
-import { amount, isObject, isoTime, maybe, maybeText } from '../values.js';
+import { amount, isoTime, maybe, maybeText } from '../values.js';
 
 /** Anything smaller is not epoch milliseconds. */
 const YEAR_2001_MS = 1e12;
