@@ -3,6 +3,7 @@ import type { Decision, DeclaredAgent, Evaluation, Incident, ReportedDrift } fro
 import type { FindingType } from './finding-types.js';
 import type { TraceRecord } from './record.js';
 import type { RunTree, Step } from './step.js';
+import type { ByTokenKind } from './usage.js';
 import type { Outcome } from './vocabulary.js';
 
 /** Unknown counts are undefined, never 0. */
@@ -106,4 +107,5 @@ export interface Analyser {
   wantedText(tree: RunTree): Step[];
   analyse(tree: RunTree, recordsOf: RecordsOf): Run;
   content(step: Step, recordsOf: RecordsOf): Content;
+  costByKind(step: Step): ByTokenKind | undefined;
 }

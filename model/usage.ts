@@ -26,3 +26,12 @@ export function sumUsage(parts: Iterable<{ usage: Usage }>): Usage {
   }
   return { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, reasoningTokens, costUsd };
 }
+
+/** Kinds of token that do not overlap, so they add up: `input` is what was not cached, and `output` is not reasoning. */
+export type ByTokenKind = Record<'input' | 'cacheRead' | 'cacheWrite' | 'output' | 'reasoning', number>;
+
+export function tokensByKind(usage: Usage): ByTokenKind {
+  const { cacheReadTokens: cacheRead = 0, cacheWriteTokens: cacheWrite = 0, reasoningTokens: reasoning = 0 } = usage;
+  const input = Math.max(0, (usage.inputTokens ?? 0) - cacheRead - cacheWrite);
+  return { input, cacheRead, cacheWrite, output: Math.max(0, (usage.outputTokens ?? 0) - reasoning), reasoning };
+}

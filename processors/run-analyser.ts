@@ -1,6 +1,7 @@
 import type { Content } from '../model/content.js';
 import type { Analyser, Assembly, RecordsOf, Run } from '../model/run.js';
 import type { RunTree, Step } from '../model/step.js';
+import type { ByTokenKind } from '../model/usage.js';
 import { StepContent } from './content/step-content.js';
 import type { KeyRules } from './describe/key-rules.js';
 import { findProblems, suspectSteps } from './findings/index.js';
@@ -42,5 +43,9 @@ export class RunAnalyser implements Analyser {
 
   content(step: Step, recordsOf: RecordsOf): Content {
     return new StepContent(step, recordsOf(step), this.rules);
+  }
+
+  costByKind(step: Step): ByTokenKind | undefined {
+    return this.prices.costByKind(step, step.startMs);
   }
 }

@@ -1,6 +1,7 @@
 import type { Content } from '../content.js';
 import type { Decision, Evaluation, Facts, Incident } from '../facts.js';
 import type { Usage } from '../run.js';
+import type { ByTokenKind } from '../usage.js';
 import type { Kind, Status, Verdict } from '../vocabulary.js';
 import type { RunRef, RunSummary, ToolUsage } from './runs.js';
 
@@ -125,6 +126,8 @@ export interface StepDetail extends RunRef {
   facts: Facts;
   /** What it adds to the run's totals. */
   usage?: Usage;
+  /** The parts of `facts.costUsd`, where the prices that are known add up to it. */
+  costByKind?: ByTokenKind;
   decisions: Decision[];
   content: Content;
   /** Its own record, then any that were merged into it. Empty for a step that was derived from events. */

@@ -1,5 +1,7 @@
 import { updatePrices, type ModelPrice, type Provider } from '@pydantic/genai-prices';
 import type { Facts } from '../../model/facts.js';
+import type { Usage } from '../../model/run.js';
+import { tokensByKind, type ByTokenKind } from '../../model/usage.js';
 import type { CustomPrice } from './custom-price.js';
 import { findListing } from './registry.js';
 
@@ -53,6 +55,24 @@ export class Prices {
       call.costUsd = rates && costOf(call, rates);
       call.costSource = call.costUsd === undefined ? undefined : source;
     }
+  }
+
+  /** Splits a call's cost. Unset unless the parts add up to it: it may have been reported, or priced at other rates. */
+  costByKind(call: Priceable & Usage, timeMs: number): ByTokenKind | undefined {
+    const rates = call.model === undefined ? undefined : this.tariff(call.provider, call.model, () => timeMs).rates;
+    if (!rates || !call.costUsd) return undefined;
+    const atTier = Object.entries(rates).map(([name, rate]) => [name, rateAt(rate, call.inputTokens ?? 0)]);
+    const cost = (part: Priceable): number => costOf(part, Object.fromEntries(atTier)) ?? 0;
+    const { input, cacheRead, cacheWrite, output, reasoning } = tokensByKind(call);
+    const parts = {
+      input: cost({ inputTokens: input }),
+      cacheRead: cost({ cacheReadTokens: cacheRead }),
+      cacheWrite: cost({ cacheWriteTokens: cacheWrite, cacheWriteHourTokens: call.cacheWriteHourTokens }),
+      output: cost({ outputTokens: output }),
+      reasoning: cost({ outputTokens: reasoning }),
+    };
+    const total = Object.values(parts).reduce((sum, part) => sum + part);
+    return Math.abs(total / call.costUsd - 1) < 1e-4 ? parts : undefined;
   }
 
   private tariff(provider: string | undefined, model: string, timeMs: () => number): Tariff {

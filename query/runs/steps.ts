@@ -13,7 +13,8 @@ import { groupBy, usageByStep } from './usage-shares.js';
 /** One step of a run, by its span id or a unique prefix of it. */
 export async function readStep(reader: Reader, run: string, spanId: string, tenant?: string): Promise<StepDetail> {
   const loaded = await openRun(reader, run, tenant, (tree) => [findStep(tree, spanId)]);
-  return stepDetails(loaded, [findStep(loaded.run.tree, spanId)])[0];
+  const step = findStep(loaded.run.tree, spanId);
+  return { ...stepDetails(loaded, [step])[0], costByKind: reader.analyser.costByKind(step) };
 }
 
 function findStep({ steps, runId }: RunTree, given: string): Step {

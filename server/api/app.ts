@@ -10,6 +10,7 @@ import { adminRoutes } from './admin.js';
 import type { Api, ApiEnv } from './context.js';
 import { dashboardRoutes } from './dashboards.js';
 import { operationRoutes } from './operation.js';
+import { portalRoutes } from './portal.js';
 import { listRoutes, runRoutes } from './runs.js';
 import { sqlRoutes } from './sql.js';
 import { tailRoutes } from './tail.js';
@@ -27,6 +28,7 @@ export function createApp(collector: Collector): Api {
   runRoutes(app);
   tailRoutes(app, collector);
   dashboardRoutes(app);
+  portalRoutes(app);
 
   app.notFound((context) =>
     context.json<ApiError>({ error: `Nothing is served at ${context.req.method} ${context.req.path}.` }, 404),

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import type { StepDetail } from '../../model/api/run-detail.js';
+import { hasUsage } from '../../model/facts.js';
+import { formatCost, formatNumber } from '../../model/format.js';
+import { tokensByKind } from '../../model/usage.js';
+import { Figures, Section, Swatch } from '../ui/facts.js';
+
+const KINDS = {
+  input: ['Input', 'blue'],
+  cacheRead: ['Cache read', 'cyan'],
+  cacheWrite: ['Cache write', 'amber'],
+  output: ['Output', 'violet'],
+  reasoning: ['Reasoning', 'pink'],
+} as const;
+
+const COST_SOURCES = {
+  reported: 'as the runtime reported it',
+  custom: 'at your own prices',
+  registry: 'at list prices',
+};
+
+export function UsageSection({ step: { facts, usage: counted, costByKind } }: { step: StepDetail }): ReactNode {
+  if (!hasUsage(facts)) return facts.finishReason && <Figures figures={[['Finish reason', facts.finishReason]]} />;
+  const tokens = tokensByKind(facts);
+  const kinds = (Object.keys(KINDS) as (keyof typeof KINDS)[]).filter((kind) => tokens[kind]);
+  const source = facts.costSource ? COST_SOURCES[facts.costSource] : 'no price is known';
+  return (
+    <Section title="Tokens and cost" aside={facts.finishReason && `finish reason: ${facts.finishReason}`}>
+      {kinds.length > 0 && (
+        <span className="meter">
+          {kinds.map((kind) => (
+            <span key={kind} style={{ flex: tokens[kind], background: `var(--${KINDS[kind][1]})` }} />
+          ))}
+        </span>
+      )}
+      <div className="usage">
+        {kinds.map((kind) => (
+          <div key={kind}>
+            <span className="row soft">
+              <Swatch hue={KINDS[kind][1]} /> {KINDS[kind][0]}
+            </span>
+            <span className="number">{formatNumber(tokens[kind])}</span>
+            <span className="number soft">{costByKind && formatCost(costByKind[kind])}</span>
+          </div>
+        ))}
+        <div>
+          <span>
+            <strong>Total</strong> <span className="faint small">{source}</span>
+          </span>
+          <strong className="number">
+            {kinds.length > 0 && formatNumber(kinds.reduce((sum, kind) => sum + tokens[kind], 0))}
+          </strong>
+          <strong className="number">{formatCost(facts.costUsd)}</strong>
+        </div>
+      </div>
+      {!counted && (
+        <p className="faint small">Other spans report the same usage, so this adds nothing to the run’s total.</p>
+      )}
+    </Section>
+  );
+}
