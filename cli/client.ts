@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
 import { parseJson } from '../model/attributes.js';
 import type { ApiError } from '../model/api.js';
 import { messageOf, UserError } from '../model/errors.js';
+import { harmlessJson } from './terminal/text.js';
 
 export interface ClientOptions {
   url: string;
@@ -20,6 +22,7 @@ export interface RequestOptions {
   query?: Query;
   headers?: Record<string, string>;
   body?: string | Uint8Array;
+  signal?: AbortSignal;
 }
 
 /** Adds a command that talks to a running collector. */
@@ -35,7 +38,22 @@ export function clientCommand(program: Command, nameAndArguments: string, descri
 }
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value, null, 2));
+  console.log(harmlessJson(JSON.stringify(value, null, 2)));
+}
+
+/** Waits for a slow pipe, so that long output is not held in memory. */
+export async function print(output: string, end = '\n'): Promise<void> {
+  if (!process.stdout.write(output + end)) await once(process.stdout, 'drain');
+}
+
+/** The collector answered, and not with success. */
+export class ReplyError extends UserError {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
 }
 
 /** The collector's HTTP API. It uses node:http, which loads faster than fetch and never gives up on a long flush. */
@@ -66,13 +84,14 @@ export class Client {
     const response = await this.send(path, options);
     if (response.statusCode === 200) return response;
     const { error } = (parseJson(await text(response)) ?? {}) as Partial<ApiError>;
-    throw new UserError(error ?? `${this.url.origin} answered ${response.statusCode}. Is it a Spanwake collector?`);
+    const status = response.statusCode ?? 500;
+    throw new ReplyError(status, error ?? `${this.url.origin} answered ${status}. Is it a Spanwake collector?`);
   }
 
   /** The reply, whatever its status. */
   async send(
     path: string,
-    { method = 'GET', query = {}, headers, body }: RequestOptions = {},
+    { method = 'GET', query = {}, headers, body, signal }: RequestOptions = {},
   ): Promise<IncomingMessage> {
     const url = new URL(this.url.pathname.replace(/\/$/, '') + path, this.url);
     for (const [name, value] of Object.entries(query))
@@ -80,7 +99,7 @@ export class Client {
     const request = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
     const authorization = this.key ? { Authorization: `Bearer ${this.key}` } : {};
     return new Promise((resolve, reject) => {
-      request(url, { ...this.trust, method, headers: { ...authorization, ...headers } }, resolve)
+      request(url, { ...this.trust, method, signal, headers: { ...authorization, ...headers } }, resolve)
         .on('error', (error) => {
           const advice = 'Start one with `spanwake serve`, or give its address with --url.';
           reject(new UserError(`No collector answers at ${this.url.origin} (${messageOf(error)}). ${advice}`));

@@ -1,8 +1,9 @@
 import type { Content } from '../model/content.js';
 import type { RecordsOf, Run } from '../model/run.js';
 import type { RunTree, Step } from '../model/step.js';
+import type { Database } from '../storage/database.js';
 import { readRecords, readSteps } from '../storage/record-store.js';
-import { findTraceGroups } from '../storage/trace-groups.js';
+import { findTraceGroups, type TraceGroup } from '../storage/trace-groups.js';
 import type { Reader } from './reader.js';
 
 export interface LoadedRun {
@@ -23,8 +24,7 @@ export async function loadRun(
   runId: string,
   text: TextWanted = () => [],
 ): Promise<LoadedRun | undefined> {
-  const traceIds = /^[0-9a-f]{32}$/.test(runId) ? [runId] : [];
-  const groups = await findTraceGroups(database, tenant, { traceIds, runIds: [runId] });
+  const groups = await groupsOfRun(database, tenant, runId);
   if (groups.length === 0) return undefined;
   const steps = await readSteps(database, tenant, groups);
   const tree = analyser.assemble([...steps.values()]).runs.find((candidate) => candidate.runId === runId);
@@ -37,4 +37,9 @@ export async function loadRun(
     recordsOf,
     contentOf: (step) => analyser.content(step, recordsOf),
   };
+}
+
+/** Where a run's records are. A run that no runtime named has its trace's id. */
+export function groupsOfRun(database: Database, tenant: string, runId: string): Promise<TraceGroup[]> {
+  return findTraceGroups(database, tenant, { traceIds: /^[0-9a-f]{32}$/.test(runId) ? [runId] : [], runIds: [runId] });
 }

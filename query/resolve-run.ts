@@ -1,5 +1,6 @@
 import type { RunRef } from '../model/api/runs.js';
 import { Refusal } from '../model/errors.js';
+import type { Step } from '../model/step.js';
 import { HOUR_MS } from '../model/time.js';
 import { textSet } from '../storage/database.js';
 import { readSteps } from '../storage/record-store.js';
@@ -28,24 +29,27 @@ export async function resolveRun(reader: Reader, given: string, tenant?: string)
   // A run may be named by a trace that holds other runs too.
   const named = runs.filter(({ runId }) => runId === given);
   const choices = named.length > 0 ? named : runs;
-  if (choices.length === 0) throw notFound(given);
+  if (choices.length === 0) throw noSuchRun(given);
   if (choices.length === 1 && matches.length < MOST_MATCHES) return choices[0];
 
-  const tenants = new Set(choices.map((run) => run.tenant)).size > 1;
+  const tenants = new Set(choices.map((run) => run.runId)).size < choices.length;
   const list = choices.slice(0, MOST_MATCHES).map((run) => `  ${run.runId}${tenants ? ` (tenant ${run.tenant})` : ''}`);
   const advice = named.length > 1 ? 'Name the tenant too' : 'Give more of the run id';
-  throw new Refusal('bad-request', `"${given}" is ambiguous. ${advice}. These runs match:\n${list.join('\n')}`);
+  throw new Refusal(
+    'bad-request',
+    `"${given}" is ambiguous. ${advice}. ${matches.length < MOST_MATCHES ? 'These runs match' : 'Among the runs that match'}:\n${list.join('\n')}`,
+  );
 }
 
 /** Resolves a run and loads it. */
 export async function openRun(reader: Reader, given: string, tenant?: string, text?: TextWanted): Promise<LoadedRun> {
   const found = await resolveRun(reader, given, tenant);
   const loaded = await loadRun(reader, found.tenant, found.runId, text);
-  if (!loaded) throw notFound(given);
+  if (!loaded) throw noSuchRun(given);
   return loaded;
 }
 
-function notFound(given: string): Refusal {
+export function noSuchRun(given: string): Refusal {
   return new Refusal('not-found', `No run or trace id starts with "${given}". \`spanwake status\` lists the runs.`);
 }
 
@@ -85,14 +89,39 @@ async function runsOf(reader: Reader, { tenant, isRun, id, others }: Match): Pro
     `SELECT tenant, run_id AS runId FROM run_totals WHERE ${where.sql} ORDER BY start_time, run_id`,
     where.params,
   );
-  return runs.length > 0 ? runs : runsFromRecords(reader, tenant, groups, id);
+  return runs.length > 0 ? runs : runsWith(reader, tenant, groups, (step) => step.runId === id || step.traceId === id);
 }
 
-/** The slow way, for a run that is not analysed yet and for a nested id. */
-async function runsFromRecords(reader: Reader, tenant: string, groups: TraceGroup[], id: string): Promise<RunRef[]> {
+/** The slow way: for a span, for a nested id, and for a run that is not analysed yet. */
+async function runsWith(
+  reader: Reader,
+  tenant: string,
+  groups: TraceGroup[],
+  test: (step: Step) => boolean,
+): Promise<RunRef[]> {
   const steps = await readSteps(reader.database, tenant, groups);
-  return reader.analyser
-    .assemble([...steps.values()])
-    .runs.filter((tree) => tree.runId === id || tree.steps.some((step) => step.runId === id || step.traceId === id))
+  const { runs } = reader.analyser.assemble([...steps.values()]);
+  return runs
+    .filter((tree) => tree.steps.some((step) => test(step) || step.merged?.some(test)))
     .map(({ runId }) => ({ tenant, runId }));
+}
+
+/** The run that holds a span. Span ids have no index, so this reads one column of every record. */
+export async function runOfSpan(reader: Reader, given: string, tenant?: string): Promise<RunRef> {
+  const prefix = given.toLowerCase();
+  const where = new Conditions(reader, tenant);
+  where.add(`startsWith(span_id, ${where.param(prefix)})`);
+  const traces = await reader.database.rows<{ tenant: string; traceId: string }>(
+    `SELECT DISTINCT tenant, trace_id AS traceId FROM records WHERE ${where.sql} AND notEmpty(trace_id) LIMIT 2`,
+    where.params,
+  );
+  if (traces.length > 1)
+    throw new Refusal('bad-request', `"${given}" is ambiguous: several traces have such a span. Name the run too.`);
+  for (const { tenant: owner, traceId } of traces) {
+    const groups = await findTraceGroups(reader.database, owner, { traceIds: [traceId] });
+    const [run] =
+      groups.length > 0 ? await runsWith(reader, owner, groups, (step) => step.spanId.startsWith(prefix)) : [];
+    if (run) return run;
+  }
+  throw new Refusal('not-found', `No run has a span "${given}".`);
 }

@@ -10,8 +10,8 @@ import { hexSet } from '../storage/database.js';
 import { unexpired } from '../storage/rows/expiry.js';
 import { readStep, STEP_SELECT } from '../storage/rows/record-reader.js';
 import { RowReader } from '../storage/rows/row-reader.js';
-import { findTraceGroups } from '../storage/trace-groups.js';
 import { Conditions } from './conditions.js';
+import { groupsOfRun } from './load-run.js';
 import type { Reader } from './reader.js';
 
 /** The filters that a record answers by itself. The rest need its whole run, which has not arrived yet. */
@@ -100,8 +100,7 @@ export class Tail {
       .equal('agent', agent);
     if (!run) return where;
     // Asked each time, because a run can gain traces.
-    const traceIds = /^[0-9a-f]{32}$/.test(run.runId) ? [run.runId] : [];
-    const groups = await findTraceGroups(this.reader.database, run.tenant, { traceIds, runIds: [run.runId] });
+    const groups = await groupsOfRun(this.reader.database, run.tenant, run.runId);
     return where.add(`trace_id IN ${hexSet(groups.flatMap((group) => group.traceIds))}`);
   }
 }

@@ -11,6 +11,8 @@ export interface Column<Row> {
   right?: boolean;
   /** It may be cut, down to this width. */
   least?: number;
+  /** It is cut only when nothing else can give way, as suits an id. */
+  last?: boolean;
   /** It is cut to this width, even where there is room. */
   most?: number;
   /** It is left out where the table does not fit, the highest number first. */
@@ -46,7 +48,7 @@ export function table<Row>(columns: Column<Row>[], rows: Row[], indent = ''): st
 }
 
 /** Drops spare columns until the rest can fit, then takes from whichever has the most to give. */
-function squeeze(columns: { width: number; least?: number; spare?: number }[], room: number): void {
+function squeeze(columns: { width: number; least?: number; last?: boolean; spare?: number }[], room: number): void {
   type Sized = (typeof columns)[number];
   const narrowest = ({ width, least = width }: Sized): number => Math.min(width, least);
   const total = (size: (column: Sized) => number): number =>
@@ -54,9 +56,10 @@ function squeeze(columns: { width: number; least?: number; spare?: number }[], r
   const best = (score: (column: Sized) => number): Sized | undefined =>
     columns.filter((column) => score(column) > 0).sort((a, b) => score(b) - score(a))[0];
 
+  const slack = (column: Sized): number => (column.width - narrowest(column)) / (column.last ? 1000 : 1);
+
   for (const column of columns) if (column.least) column.width = Math.min(column.width, room);
   for (let spare; total(narrowest) > room && (spare = best((column) => column.spare ?? 0));)
     columns.splice(columns.indexOf(spare), 1);
-  for (let wide; total(({ width }) => width) > room && (wide = best((column) => column.width - narrowest(column)));)
-    wide.width--;
+  for (let wide; total(({ width }) => width) > room && (wide = best(slack));) wide.width--;
 }

@@ -11,3 +11,8 @@ export function harmless(text: string): string {
 export function oneLine(text: string): string {
   return harmless(text).replace(/\s+/g, ' ').trim();
 }
+
+/** JSON that means the same, with the controls that `JSON.stringify` lets through written as escapes. */
+export function harmlessJson(json: string): string {
+  return json.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

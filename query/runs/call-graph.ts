@@ -1,7 +1,7 @@
 import type { CallGraph } from '../../model/api/run-detail.js';
 import type { Run } from '../../model/run.js';
 import type { Step } from '../../model/step.js';
-import { groupBy } from './usage-shares.js';
+import { groupBy } from '../../model/group-by.js';
 
 /** Agents with their tools, and who called whom. Declared agents are there whether or not they ran. */
 export function callGraph({ tree, agents, declaredAgents, turns, toolCalls }: Run): CallGraph {

@@ -4,12 +4,13 @@ import { clip } from '../../model/format.js';
 import type { At, Run } from '../../model/run.js';
 import type { Verdict } from '../../model/vocabulary.js';
 import { Conditions } from '../conditions.js';
+import { groupBy } from '../../model/group-by.js';
 import type { LoadedRun } from '../load-run.js';
 import type { Reader } from '../reader.js';
 import { inMs, known } from '../rows.js';
 import { callGraph } from './call-graph.js';
 import { readSummaries } from './list.js';
-import { groupBy, usageByAgent, usageByModel, usageByStep } from './usage-shares.js';
+import { usageByAgent, usageByModel, usageByStep } from './usage-shares.js';
 
 const STERNEST_FIRST: Verdict[] = ['deny', 'escalate', 'rewrite', 'unknown', 'allow'];
 const LONGEST_ERROR = 300;

@@ -1,20 +1,43 @@
+import type { Page, Paging } from '../../model/api/filters.js';
 import type { RawRecord, StepDetail } from '../../model/api/run-detail.js';
 import { attributeValues } from '../../model/attributes.js';
 import type { Content } from '../../model/content.js';
 import { Refusal } from '../../model/errors.js';
-import { FACT_NAMES, type Facts } from '../../model/facts.js';
+import { FACT_NAMES, hasUsage, type Facts } from '../../model/facts.js';
 import { toMs, type TraceRecord } from '../../model/record.js';
-import type { RunTree, Step } from '../../model/step.js';
+import { byStart, type RunTree, type Step } from '../../model/step.js';
+import { groupBy } from '../../model/group-by.js';
 import type { LoadedRun } from '../load-run.js';
 import type { Reader } from '../reader.js';
 import { openRun } from '../resolve-run.js';
-import { groupBy, usageByStep } from './usage-shares.js';
+import { pageOf, parseCursor } from '../rows.js';
+import { usageByStep } from './usage-shares.js';
 
 /** One step of a run, by its span id or a unique prefix of it. */
 export async function readStep(reader: Reader, run: string, spanId: string, tenant?: string): Promise<StepDetail> {
   const loaded = await openRun(reader, run, tenant, (tree) => [findStep(tree, spanId)]);
   const step = findStep(loaded.run.tree, spanId);
   return { ...stepDetails(loaded, [step])[0], costByKind: reader.analyser.costByKind(step) };
+}
+
+/** A run's model calls in the order of time, with what each saw and said. */
+export async function listPrompts(
+  reader: Reader,
+  run: string,
+  { tenant, agent }: { tenant?: string; agent?: string },
+  { limit, cursor }: Paging,
+): Promise<Page<StepDetail>> {
+  const from = cursor === undefined ? 0 : Math.max(0, parseCursor(cursor, 1)[0] | 0);
+  const choose = (tree: RunTree): Step[] => promptSteps(tree, agent).slice(from, from + limit + 1);
+  const loaded = await openRun(reader, run, tenant, choose);
+  return pageOf(stepDetails(loaded, choose(loaded.run.tree)), limit, () => [from + limit]);
+}
+
+/** Some runtimes make no span for a model call, and put its text or usage on the agent's. */
+function promptSteps({ steps }: RunTree, agent?: string): Step[] {
+  const own = steps.filter((step) => agent === undefined || step.agent === agent);
+  const tests = [(step: Step) => step.kind === 'model', (step: Step) => step.kind === 'agent', hasUsage];
+  return own.filter(tests.find((test) => own.some(test)) ?? hasUsage).sort(byStart);
 }
 
 function findStep({ steps, runId }: RunTree, given: string): Step {

@@ -3,12 +3,7 @@ import { totalTokens } from '../../model/format.js';
 import type { ModelCall, Run, Usage } from '../../model/run.js';
 import { compareText, type Step } from '../../model/step.js';
 import { sumUsage } from '../../model/usage.js';
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
+import { groupBy } from '../../model/group-by.js';
 
 /** What each step adds to the run's totals. */
 export function usageByStep(run: Run): Map<Step, Usage> {

@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from 'commander';
+import { createParser } from 'eventsource-parser';
+import type { RunFilters } from '../../model/api/filters.js';
+import type { TailEvent } from '../../model/api/tail.js';
+import { UserError } from '../../model/errors.js';
+import { formatDuration, formatTime } from '../../model/format.js';
+import { Client, clientCommand, print, ReplyError, type ClientOptions } from '../client.js';
+import { withFilters } from '../reading.js';
+import { dim, red } from '../terminal/style.js';
+import { harmlessJson, oneLine } from '../terminal/text.js';
+import { wrap } from '../terminal/width.js';
+import { costIfKnown, dotted, painted, tokenFlow, verdictCell, workMark } from '../views/cells.js';
+import { typePaint } from '../views/log.js';
+
+type Options = ClientOptions & RunFilters & { raw?: boolean; follow: boolean };
+
+const RETRY_MS = 1000;
+/** The collector sends something every 15 seconds, so a connection that is silent for this long is dead. */
+const SILENCE_MS = 60_000;
+const HELP = `
+Events come in the order that the collector received them. If it restarts, tail carries on where it was.
+
+Examples:
+  spanwake tail
+  spanwake tail 3f9a --since 0 --no-follow --raw | jq 'select(.kind == "tool")'`;
+
+export function register(program: Command): void {
+  const command = clientCommand(program, 'tail [RUN]', 'print spans and log records as they arrive')
+    .option('--since <ID>', 'start after the event with this id; 0 replays all that is stored')
+    .option('--raw', 'print a JSON object a line, as --json does')
+    .option('--no-follow', 'stop once all that has arrived is printed');
+  withFilters(command, ['environment', 'service', 'tenant'], 'Keep only records:')
+    .optionsGroup('Keep only records:')
+    .option('--agent <NAME>', 'that name this agent themselves')
+    .addHelpText('after', HELP)
+    .action(tail);
+}
+
+async function tail(run: string | undefined, options: Options): Promise<void> {
+  const client = new Client(options);
+  const { environment, service, agent, tenant, follow } = options;
+  const raw = options.raw || options.json;
+  const lines: string[] = [];
+  let since = options.since;
+  let caughtUp = false;
+  const parser = createParser({
+    onEvent({ id, event, data }) {
+      since = id;
+      caughtUp = event === 'caught-up';
+      if (!event) lines.push(raw ? harmlessJson(data) : eventText(JSON.parse(data) as TailEvent));
+    },
+  });
+  const open = (): ReturnType<Client['stream']> =>
+    client.stream('/api/tail', { query: { run, since, follow, environment, service, agent, tenant } });
+  const resumeHint = (): string => (since === undefined ? '' : `Resume with --since ${since}`);
+  process.once('SIGINT', () => {
+    if (!raw) console.error(`\n${resumeHint()}`);
+    process.exit();
+  });
+
+  for (let response = await open(); ; response = await reopen(open)) {
+    parser.reset();
+    if (follow) response.setTimeout(SILENCE_MS, () => response.destroy());
+    try {
+      for await (const chunk of response.setEncoding('utf8')) {
+        parser.feed(chunk as string);
+        if (lines.length > 0) await print(lines.splice(0).join('\n'));
+      }
+    } catch (error) {
+      if (!response.destroyed || error instanceof SyntaxError) throw error;
+    }
+    if (!follow && caughtUp) return;
+    if (!follow) throw new UserError(`The stream ended early. ${resumeHint()}`);
+    console.error('The connection was lost. Trying again…');
+  }
+}
+
+/** Waits out a restart. A refusal, such as for a revoked key, ends the command. */
+async function reopen<Reply>(open: () => Promise<Reply>): Promise<Reply> {
+  for (;;) {
+    await sleep(RETRY_MS);
+    try {
+      return await open();
+    } catch (error) {
+      if (error instanceof ReplyError && error.status < 500) throw error;
+    }
+  }
+}
+
+function eventText(event: TailEvent): string {
+  const { kind, name, agent, status, decisions = [], incidents = [] } = event;
+  const type = kind === 'other' ? event.signal : kind;
+  const clock = formatTime(event.timeMs).slice(11);
+  const lead = `${dim(`${clock}  ${(event.traceId ?? '').slice(0, 8).padEnd(8)}`)}  ${(kind === 'other' ? dim : typePaint(kind))(type.padEnd(10))} `;
+  const subject =
+    (kind === 'agent' ? agent : kind === 'tool' ? event.tool : kind === 'model' ? event.model : name) ?? name;
+  const flow = tokenFlow(event.usage);
+  const figures = dotted(
+    kind !== 'agent' && agent,
+    event.durationMs > 0 && formatDuration(event.durationMs),
+    flow && `${flow} tokens`,
+    costIfKnown(event.usage),
+    event.outcome,
+  );
+  const mark = status === 'error' || kind === 'tool' ? painted(workMark(status === 'error')) : '';
+  const lines = [
+    [oneLine(subject), mark, dim(oneLine(figures))].filter(Boolean).join('  '),
+    status === 'error' && event.statusMessage && red(oneLine(event.statusMessage)),
+    ...decisions.map(
+      ({ verdict, policy, reason }) => `${painted(verdictCell(verdict))} ${oneLine(dotted(policy, reason))}`,
+    ),
+    ...incidents.map(({ type: incident, rule }) => oneLine(dotted(incident, rule))),
+  ];
+  return wrap(lines.filter(Boolean).join('\n'), ' '.repeat(31), lead);
+}
