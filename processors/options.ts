@@ -15,8 +15,14 @@ export interface ProcessorOptions extends PrivacyOptions {
   registry?: Provider[];
 }
 
+/** Each set of rules leaves a note on every attribute key, so there is one set for each mapping. */
+const rulesByMapping = new Map<string, KeyRules>();
+
 export function keyRulesFor({ attributes = {} }: ProcessorOptions): KeyRules {
-  return new KeyRules([native, mappedDialect(attributes), ...DIALECTS]);
+  const mapping = JSON.stringify(attributes);
+  let rules = rulesByMapping.get(mapping);
+  if (!rules) rulesByMapping.set(mapping, (rules = new KeyRules([native, mappedDialect(attributes), ...DIALECTS])));
+  return rules;
 }
 
 export function pricesFor(options: ProcessorOptions): Prices {

@@ -22,8 +22,13 @@ const INLINE_REASONING = /^\s*<(think|thinking|reasoning)>(.*?)(?:<\/\1>\s*|$)/s
 
 /** A message's content: text, a part, a list of parts, or such a list as JSON. */
 export function readParts(content: unknown): MessagePart[] {
-  if (typeof content !== 'string') return asList(content).flatMap((item) => readPart(item) ?? textParts(item));
+  if (typeof content !== 'string') return asList(content).flatMap((item) => readPart(item) ?? unknownPart(item));
   return (/^\[\s*\{/.test(content) && knownParts(decoded(content))) || textParts(content);
+}
+
+/** It is shown as it was sent, unless a length limit left nothing of it. */
+function unknownPart(item: unknown): MessagePart[] {
+  return isObject(item) && Object.keys(item).every((name) => name === 'type') ? [] : textParts(item);
 }
 
 /** Undefined unless every item is a part: a model's structured answer is a list or a map too. */

@@ -90,7 +90,8 @@ export class Prices {
 
   private lookUp(provider: string | undefined, model: string, period: number): Tariff {
     const own = this.custom.find(
-      ({ matches, price }) => matches.test(model) && (price.provider ?? provider) === provider,
+      ({ matches, price }) =>
+        matches.test(model) && (price.provider === undefined || isProvider(provider, price.provider)),
     )?.price;
     if (own) {
       const rates = {
@@ -105,6 +106,11 @@ export class Prices {
     const listing = findListing(provider, model, new Date(period * PERIOD_MS + 1000));
     return { source: 'registry', rates: listing?.rates, period: listing?.varies ? period : undefined };
   }
+}
+
+/** Runtimes add the API to a provider's name, as in `openai.chat`. */
+function isProvider(sent: string | undefined, named: string): boolean {
+  return `${sent}.`.toLowerCase().startsWith(`${named.toLowerCase()}.`);
 }
 
 function costOf(call: Priceable, rates: ModelPrice): number | undefined {
