@@ -61,7 +61,7 @@ async function rowsOf(service: string) {
   return {
     spans: await select("* EXCEPT '_id$|service|resource', parent_span_id = '' AS is_root FROM spans"),
     events: await select("* EXCEPT '_id$|service|resource' FROM events"),
-    metrics: await select("* EXCEPT 'time|series|service|resource' FROM metrics"),
+    metrics: await select("* EXCEPT 'time|since|series|service|resource' FROM metrics"),
     runs: await select("* EXCEPT '_ids?$|service|analysed_at' FROM runs"),
   };
 }
