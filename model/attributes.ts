@@ -7,9 +7,11 @@ export type ValueType = (typeof ValueType)[keyof typeof ValueType];
 
 const MOST_KEYS = 20_000;
 const keys = new Map<string, AttributeKey>();
+let keyCount = 0;
 
 /** One object for each key name, so that what is known about a key is worked out once. */
 export class AttributeKey {
+  readonly id = keyCount++;
   readonly name: string;
   readonly source: Source;
   /** Where the decoder last put this key in a list: how it finds a repeated one. */

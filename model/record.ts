@@ -44,7 +44,7 @@ export interface RareFields {
  */
 export class TraceRecord {
   readonly signal: 'span' | 'log';
-  readonly emitter: Emitter;
+  emitter: Emitter;
   traceId = '';
   spanId = '';
   parentSpanId = '';

@@ -17,6 +17,8 @@ export class Step extends Facts {
   statusMessage = '';
   /** Of two copies of one record, the higher revision is kept. */
   revision = 0;
+  /** Storage's note of where it read the step. */
+  location = 0;
 
   // The rest is set when the step is placed in a tree.
   parent?: Step = undefined;

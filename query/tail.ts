@@ -8,7 +8,8 @@ import type { Step } from '../model/step.js';
 import { sumUsage } from '../model/usage.js';
 import { hexSet } from '../storage/database.js';
 import { unexpired } from '../storage/rows/expiry.js';
-import { readStep, STEP_SELECT } from '../storage/rows/record-reader.js';
+import { readStep, STEP_SELECT } from '../storage/columns/record-reader.js';
+import { rowColumns } from '../storage/columns/spooled-columns.js';
 import { RowReader } from '../storage/rows/row-reader.js';
 import { Conditions } from './conditions.js';
 import { groupsOfRun } from './load-run.js';
@@ -74,10 +75,10 @@ export class Tail {
     const row = new RowReader(await this.reader.database.rowBinary(query, where.params));
     const events: TailEvent[] = [];
     let count = 0;
-    for (; !row.done; count++) {
+    for (const columns = rowColumns(row); !row.done; count++) {
       [this.arrival, this.ordinal] = [row.whole64(), row.fixed32()];
       const tenant = row.text();
-      const step = readStep(row);
+      const step = readStep(columns);
       const key = step.traceId + step.spanId + tenant;
       if (this.recent.get(key) === step.revision) continue;
       this.recent.set(key, step.revision);

@@ -1,51 +1,75 @@
 import { ByteWriter } from '../model/bytes/byte-writer.js';
-import { NO_BYTES } from '../model/bytes/source.js';
 import { Refusal } from '../model/errors.js';
 import { showsAgentActivity } from '../model/facts.js';
 import { mebibytes, MOST_ENCODED_BYTES } from '../model/limits.js';
 import type { Emitter, MetricPoint, TraceRecord } from '../model/record.js';
 import { HOUR_MS, hourOf, monthOf } from '../model/time.js';
-import { encodeEmitter } from './rows/emitter-columns.js';
+import { RecordColumns } from './columns/column-writers.js';
+import { LogIds } from './columns/log-ids.js';
+import { writeRecord, type RecordContext } from './columns/record-writer.js';
+import { encodeEmitter, parseEmitter } from './rows/emitter.js';
 import { expiry, type Retention } from './rows/expiry.js';
 import { writeLinkRows, type Link } from './rows/link-row.js';
 import { writeMetricRow } from './rows/metric-row.js';
-import { writeRecordRow, type RowContext } from './rows/record-row.js';
-import { encodeFrame, type SpooledTable } from './spool/frame.js';
+import { encodeFrame, type SectionDraft } from './spool/frame.js';
 
-interface OpenSection {
-  table: SpooledTable;
-  month: number;
-  rows: number;
-  out: ByteWriter;
+/** One table's rows, by month. */
+class Sections<Out> {
+  readonly byMonth = new Map<number, { rows: number; out: Out }>();
+  private readonly open: (isFirst: boolean) => Out;
+  private lastHour = NaN;
+  private last!: { rows: number; out: Out };
+
+  constructor(open: (isFirst: boolean) => Out) {
+    this.open = open;
+  }
+
+  /** Counts a row, and says where to write it. */
+  add(hourMs: number): Out {
+    if (hourMs !== this.lastHour) {
+      const month = monthOf(hourMs);
+      this.last = this.byMonth.get(month) ?? { rows: 0, out: this.open(this.byMonth.size === 0) };
+      this.byMonth.set(month, this.last);
+      this.lastHour = hourMs;
+    }
+    this.last.rows++;
+    return this.last.out;
+  }
 }
 
-/** The first section of every batch is written here: encoding is synchronous, and this memory is already warm. */
-let scratch = new ByteWriter(mebibytes(1));
+const NO_EMITTER = encodeEmitter(parseEmitter('{}'));
+/** What a record takes beside its attributes. */
+const RECORD_BYTES = 140;
+const MOST_BYTES_KEPT = mebibytes(16);
+
+/** Every batch writes its first month here: encoding is synchronous, and this memory is already warm. */
+let warmColumns = new RecordColumns();
 
 /** Turns one request's records into a spool frame. */
 export class Batch {
-  private readonly context: RowContext;
-  private readonly sections = new Map<string, OpenSection>();
+  private readonly context: RecordContext;
+  private readonly records = new Sections((isFirst) => (isFirst ? warmColumns.clear() : new RecordColumns()));
+  private readonly points = new Sections(() => new ByteWriter());
   private readonly links = new Map<string, Link>();
   private readonly linksByTrace = new Map<string, Link>();
-  private last?: { section: OpenSection; hourMs: number };
-  private size = 0;
+  /** Bytes that the rows add to what was sent. */
+  private growth = 0;
 
   constructor(collector: number, arrival: number) {
-    this.context = { collector, arrival, ordinal: 0, emitter: NO_BYTES, logsSeen: new Map() };
+    this.context = { collector, arrival, ordinal: 0, emitter: NO_EMITTER, logIds: new LogIds() };
   }
 
   /** Sets the emitter of the items that follow. */
   emitter(emitter: Emitter): void {
     this.context.emitter = encodeEmitter(emitter);
+    this.grow(this.context.emitter.json.length);
   }
 
   record(record: TraceRecord, tenant: string, retention: Retention): void {
     const timeMs = Number(record.startNs / 1_000_000n);
-    const section = this.section('records', timeMs);
-    const before = section.out.length;
-    writeRecordRow(section.out, record, timeMs, tenant, retention, this.context);
-    this.count(section, before);
+    writeRecord(this.records.add(hourOf(timeMs)).writers, record, timeMs, tenant, retention, this.context);
+    this.context.ordinal++;
+    this.grow(RECORD_BYTES);
     if (!record.traceId) return;
     const link = this.link(tenant, record.traceId, record.facts.runId ?? '', hourOf(timeMs), retention);
     link.records++;
@@ -55,10 +79,10 @@ export class Batch {
 
   point(point: MetricPoint, tenant: string, retention: Retention): void {
     const timeMs = Number(point.timeNs / 1_000_000n);
-    const section = this.section('metric_points', timeMs);
-    const before = section.out.length;
-    writeMetricRow(section.out, point, timeMs, tenant, retention, this.context.emitter);
-    this.count(section, before);
+    const { bytes } = this.context.emitter;
+    writeMetricRow(this.points.add(hourOf(timeMs)), point, timeMs, tenant, retention, bytes);
+    this.context.ordinal++;
+    this.grow(RECORD_BYTES + bytes.buffer.length + point.metric.name.length + point.metric.description.length);
   }
 
   get rows(): number {
@@ -66,41 +90,25 @@ export class Batch {
   }
 
   frame(): Buffer {
-    const sections = [...this.sections.values()];
-    const links: OpenSection = { table: 'links', month: 0, rows: 0, out: new ByteWriter() };
-    for (const link of this.linksByTrace.values()) links.rows += writeLinkRows(links.out, link);
-    for (const link of this.links.values()) links.rows += writeLinkRows(links.out, link);
-    if (links.rows > 0) sections.push(links);
-    const frame = encodeFrame(sections.map(({ out, ...section }) => ({ ...section, bytes: out.bytes() })));
-    if (scratch.length > mebibytes(16)) scratch = new ByteWriter(mebibytes(1));
+    const sections: SectionDraft[] = [];
+    for (const [month, { rows, out }] of this.records.byMonth)
+      sections.push({ table: 'records', month, rows, pieces: out.pieces() });
+    for (const [month, { rows, out }] of this.points.byMonth)
+      sections.push({ table: 'metric_points', month, rows, pieces: [out] });
+    const links = new ByteWriter(128 * (this.linksByTrace.size + this.links.size));
+    let rows = 0;
+    for (const link of [...this.linksByTrace.values(), ...this.links.values()]) rows += writeLinkRows(links, link);
+    if (rows > 0) sections.push({ table: 'links', month: 0, rows, pieces: [links] });
+    const frame = encodeFrame(sections);
+    if (frame.length > MOST_BYTES_KEPT) warmColumns = new RecordColumns();
     return frame;
   }
 
-  private count(section: OpenSection, lengthBefore: number): void {
-    section.rows++;
-    this.context.ordinal++;
-    this.size += section.out.length - lengthBefore;
-    if (this.size > MOST_ENCODED_BYTES) {
-      const most = MOST_ENCODED_BYTES / mebibytes(1);
-      throw new Refusal(
-        'too-large',
-        `The request makes over ${most} MiB of rows, each with its resource. Send smaller batches.`,
-      );
-    }
-  }
-
-  private section(table: SpooledTable, timeMs: number): OpenSection {
-    const hourMs = hourOf(timeMs);
-    if (this.last?.hourMs === hourMs && this.last.section.table === table) return this.last.section;
-    const month = monthOf(hourMs);
-    let section = this.sections.get(table + month);
-    if (!section) {
-      const out = this.sections.size === 0 ? scratch : new ByteWriter();
-      out.length = 0;
-      this.sections.set(table + month, (section = { table, month, rows: 0, out }));
-    }
-    this.last = { section, hourMs };
-    return section;
+  private grow(bytes: number): void {
+    this.growth += bytes;
+    if (this.growth <= MOST_ENCODED_BYTES) return;
+    const most = MOST_ENCODED_BYTES / mebibytes(1);
+    throw new Refusal('too-large', `The request would make over ${most} MiB of rows. Send smaller batches.`);
   }
 
   /** Most traces have one link in a request, and it is found without building a key. */

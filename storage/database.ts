@@ -71,14 +71,15 @@ export class Database {
     return Buffer.concat(await (await this.stream(`${query}\nFORMAT RowBinary`, params, LONG_QUERY)).toArray());
   }
 
-  async insertRowBinary(
+  async insertEncoded(
     table: string,
     columns: readonly string[],
+    format: 'Native' | 'RowBinary',
     chunks: Buffer[],
     settings?: ClickHouseSettings,
   ): Promise<void> {
     const { stream } = await this.client.exec({
-      query: `INSERT INTO ${table} (${columns.map((name) => `\`${name}\``).join(', ')}) FORMAT RowBinary`,
+      query: `INSERT INTO ${table} (${columns.map((name) => `\`${name}\``).join(', ')}) FORMAT ${format}`,
       values: Readable.from(chunks, { objectMode: false }),
       // Batches are large already, and must be on disk when the call returns.
       clickhouse_settings: { async_insert: 0, ...settings },

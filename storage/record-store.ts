@@ -2,9 +2,10 @@ import { AttributeKey } from '../model/attributes.js';
 import type { TraceRecord } from '../model/record.js';
 import type { RecordsOf } from '../model/run.js';
 import type { Step } from '../model/step.js';
+import { readStep, RECORD_SELECT, RecordReader, STEP_SELECT } from './columns/record-reader.js';
+import { rowColumns } from './columns/spooled-columns.js';
 import { hexSet, type Database, type Params } from './database.js';
 import { unexpired } from './rows/expiry.js';
-import { readStep, RECORD_SELECT, RecordReader, STEP_SELECT } from './rows/record-reader.js';
 import { RowReader } from './rows/row-reader.js';
 import type { TraceGroup } from './trace-groups.js';
 
@@ -18,8 +19,8 @@ export async function readSteps(
   const { where, params } = locate(tenant, groups, traceIds);
   const row = new RowReader(await database.rowBinary(`SELECT ${STEP_SELECT} FROM records WHERE ${where}`, params));
   const byTrace = new Map(traceIds.map((id): [string, Step[]] => [id, []]));
-  while (!row.done) {
-    const step = readStep(row);
+  for (const columns = rowColumns(row); !row.done;) {
+    const step = readStep(columns);
     byTrace.get(step.traceId)?.push(step);
   }
   return byTrace;
@@ -37,21 +38,22 @@ export async function readRecords(
   const traceIds = new Set(wanted?.map((step) => step.traceId) ?? groups.flatMap((group) => group.traceIds));
   const { where, params } = locate(tenant, groups, traceIds);
   const only = wanted ? `AND span_id IN ${hexSet(wanted.map((step) => step.spanId))}` : '';
-  const query = `SELECT ${RECORD_SELECT}, revision FROM records WHERE ${where} ${only}`;
-  const row = new RecordReader(await database.rowBinary(query, params));
+  const query = `SELECT ${RECORD_SELECT} FROM records WHERE ${where} ${only}`;
+  const row = new RowReader(await database.rowBinary(query, params));
+  const reader = new RecordReader(rowColumns(row));
 
   AttributeKey.forgetIfMany();
   const found = new Map<string, { record: TraceRecord; revision: number }>();
   while (!row.done) {
-    const record = row.record();
-    const revision = row.whole64();
+    const record = reader.record();
+    const { revision } = reader;
     const key = record.traceId + record.spanId;
     if (revision > (found.get(key)?.revision ?? -1)) found.set(key, { record, revision });
   }
   return (step) => withMerged(step).flatMap(({ traceId, spanId }) => found.get(traceId + spanId)?.record ?? []);
 }
 
-function withMerged(step: Step): Step[] {
+export function withMerged(step: Step): Step[] {
   return step.merged ? [step, ...step.merged] : [step];
 }
 

@@ -25,9 +25,10 @@ export class RunWriter {
 
   async insert(database: Database): Promise<void> {
     for (const group of inMonthGroups([...this.months], ([month]) => month)) {
-      await database.insertRowBinary(
+      await database.insertEncoded(
         'run_rows',
         RUN_COLUMNS,
+        'RowBinary',
         group.map(([, out]) => out.bytes()),
       );
     }

@@ -1,11 +1,13 @@
+import { RECORD_LAYOUT } from './columns/layout.js';
+import { nativeBlock } from './columns/native-block.js';
+import { SpooledColumns } from './columns/spooled-columns.js';
 import type { Database } from './database.js';
 import { LINK_COLUMNS } from './rows/link-row.js';
 import { METRIC_COLUMNS } from './rows/metric-row.js';
-import { RECORD_COLUMNS } from './rows/record-row.js';
 import { SPOOLED_TABLES, type Section, type SpooledTable } from './spool/frame.js';
 
 const COLUMNS: Record<SpooledTable, string[]> = {
-  records: RECORD_COLUMNS,
+  records: Object.keys(RECORD_LAYOUT),
   metric_points: METRIC_COLUMNS,
   links: LINK_COLUMNS,
 };
@@ -21,9 +23,14 @@ export async function insertSections(database: Database, sections: Section[]): P
   for (const table of SPOOLED_TABLES) {
     const own = sections.filter((section) => section.table === table);
     for (const group of inMonthGroups(own, (section) => section.month)) {
-      const chunks = group.map((section) => section.bytes);
+      const native = table === 'records';
+      const chunks = native
+        ? nativeBlock(group.map(({ bytes, rows }) => new SpooledColumns(bytes, rows)))
+        : group.map(({ bytes }) => bytes);
       // Repeats are rare, and merges drop them anyway.
-      await database.insertRowBinary(table, COLUMNS[table], chunks, { optimize_on_insert: 0 });
+      await database.insertEncoded(table, COLUMNS[table], native ? 'Native' : 'RowBinary', chunks, {
+        optimize_on_insert: 0,
+      });
     }
   }
 }

@@ -20,6 +20,11 @@ export class Source {
     for (; at < end; at++) hash = stir(hash, this.buffer[at]);
     return stir(hash, seed) >>> 0;
   }
+
+  /** The two halves of a 64-bit hash, for telling millions of things apart. */
+  wideHash(start: number, end: number): [number, number] {
+    return [this.hash(start, end, 1), this.hash(start, end, 0x5bd1e995)];
+  }
 }
 
 function stir(hash: number, word: number): number {

@@ -3,9 +3,9 @@ import { mebibytes } from '../../model/limits.js';
 import { RunAnalyser } from '../../processors/run-analyser.js';
 import { Database } from '../../storage/database.js';
 import { retentionOf, type RetentionPolicy } from '../../storage/rows/expiry.js';
-import { readLinkRows, type Link } from '../../storage/rows/link-row.js';
 import type { Section } from '../../storage/spool/frame.js';
 import { readSegment, type Segment } from '../../storage/spool/segment.js';
+import { SpooledRecords } from '../../storage/spooled-records.js';
 import { insertSections } from '../../storage/writer.js';
 import { analyseTraces } from './analyse-traces.js';
 import { Backlog } from './backlog.js';
@@ -25,6 +25,8 @@ export class Drain {
   private analyser: RunAnalyser;
   private readonly unstored: Segment[] = [];
   private unanalysed: number[] = [];
+  /** The last insert, until its traces are analysed. */
+  private spooled?: SpooledRecords;
   private hurryThrough = 0;
   private readonly faults: Partial<Record<Stage, string>> = {};
   private wake = (): void => {};
@@ -53,11 +55,12 @@ export class Drain {
         await this.pause(this.unanalysed.length > 0 ? REST_CHECK_MS : 60_000);
         continue;
       }
-      const [links] = await Promise.all([
+      const [spooled] = await Promise.all([
         segments.length > 0 ? this.attempt('storage', () => this.store(segments)) : undefined,
         due.length > 0 ? this.attempt('analysis', () => this.analyse(due)) : undefined,
       ]);
-      if (links) this.noteStored(segments, links);
+      this.spooled = spooled;
+      if (spooled) this.noteStored(segments, spooled);
       this.release();
       if (this.faults.storage ?? this.faults.analysis) await this.pause(RETRY_MS);
     }
@@ -69,36 +72,33 @@ export class Drain {
     return this.unstored.slice(0, count < 0 ? undefined : count);
   }
 
-  private async store(segments: Segment[]): Promise<Link[]> {
-    const sections: Section[] = [];
+  private async store(segments: Segment[]): Promise<SpooledRecords> {
+    const all: Section[][] = [];
     for (const { path } of segments) {
       const { frames, unread } = await readSegment(path);
-      for (const frame of frames) sections.push(...frame);
+      for (const frame of frames) all.push(frame);
       // A write that a crash cut short was never acknowledged.
       if (unread > 0)
         this.tell({ type: 'log', level: 'warn', message: 'skipped a torn write', details: { path, bytes: unread } });
     }
-    await insertSections(this.database, sections);
+    await insertSections(this.database, all.flat());
     this.tell({ type: 'stored', segmentIds: segments.map(({ id }) => id) });
-    return sections.flatMap(({ table, bytes }) => (table === 'links' ? readLinkRows(bytes) : []));
+    return new SpooledRecords(all);
   }
 
-  private noteStored(segments: Segment[], links: Link[]): void {
+  private noteStored(segments: Segment[], { tenants }: SpooledRecords): void {
     this.unstored.splice(0, segments.length);
     for (const { id } of segments) this.unanalysed.push(id);
-    for (const { tenant, traceId } of links) this.backlog.add(tenant, traceId, segments[0].id);
+    for (const [tenant, { countByTrace }] of tenants) {
+      for (const traceId of countByTrace.keys()) this.backlog.add(tenant, traceId, segments[0].id);
+    }
   }
 
   private async analyse(due: [string, string[]][]): Promise<void> {
     for (const [tenant, traceIds] of due) {
-      const { groups, runs, scorable, failures } = await analyseTraces(
-        this.database,
-        this.analyser,
-        tenant,
-        traceIds,
-        this.collector,
-        retentionOf(this.retention, tenant),
-      );
+      const { database, analyser, collector, spooled } = this;
+      const parts = { database, analyser, collector, spooled, retention: retentionOf(this.retention, tenant) };
+      const { groups, runs, scorable, failures } = await analyseTraces(parts, tenant, traceIds);
       this.backlog.finish(tenant, traceIds);
       for (const group of groups) this.backlog.finish(tenant, group.traceIds, group.records);
       for (const { traceId, error } of failures) {

@@ -44,8 +44,9 @@ export function writeLinkRows(out: ByteWriter, link: Link): number {
   return rows;
 }
 
-export function readLinkRows(bytes: Buffer): Link[] {
-  const links: Link[] = [];
+/** `fromRun` marks the second of a link's two rows. */
+export function readLinkRows(bytes: Buffer): (Link & { fromRun: boolean })[] {
+  const links: (Link & { fromRun: boolean })[] = [];
   for (const row = new RowReader(bytes); !row.done;) {
     const tenant = row.text();
     const isRun = row.byte();
@@ -53,6 +54,7 @@ export function readLinkRows(bytes: Buffer): Link[] {
     const linked = row.text();
     links.push({
       tenant,
+      fromRun: isRun === 1,
       traceId: isRun ? linked : id,
       runId: isRun ? id : linked,
       hourMs: row.fixed32() * 1000,

@@ -3,8 +3,8 @@ import type { ByteWriter } from '../../model/bytes/byte-writer.js';
 import type { Source } from '../../model/bytes/source.js';
 import type { Exemplar, MetricPoint } from '../../model/record.js';
 import { compareText } from '../../model/step.js';
-import { attributesJson, writeValue } from './attribute-columns.js';
-import { EMITTER_COLUMNS } from './emitter-columns.js';
+import { attributesJson, writeValue } from './attribute-values.js';
+import { EMITTER_COLUMNS } from './emitter.js';
 import { expiry, type Retention } from './expiry.js';
 import { nullable, float64, uint64 } from './values.js';
 
@@ -41,9 +41,7 @@ export function writeMetricRow(
     out.string(attribute.key.name);
     writeValue(out, attribute);
   }
-  const seriesEnd = out.length;
-  out.uint32(out.source.hash(seriesAt, seriesEnd, 1));
-  out.uint32(out.source.hash(seriesAt, seriesEnd, 0x5bd1e995));
+  for (const half of out.source.wideHash(seriesAt, out.length)) out.uint32(half);
   out.string(metric.description);
 
   out.bigUint64(point.startNs);

@@ -1,14 +1,23 @@
 import protobuf from 'protobufjs/minimal.js';
 import { strings } from '../../model/bytes/interner.js';
-import { Source } from '../../model/bytes/source.js';
+import { NO_BYTES, Source } from '../../model/bytes/source.js';
 
 /** Reads RowBinary, whose varints and little-endian numbers are those of protobuf. */
 export class RowReader extends protobuf.Reader {
-  readonly source: Source;
+  source: Source;
 
-  constructor(bytes: Buffer) {
-    super(bytes);
-    this.source = new Source(bytes);
+  constructor(bytes?: Buffer) {
+    super(bytes ?? NO_BYTES.buffer);
+    this.source = bytes ? new Source(bytes) : NO_BYTES;
+  }
+
+  /** Turns the reader to another range. */
+  point(source: Source, start: number, end: number): this {
+    this.source = source;
+    this.buf = source.buffer;
+    this.pos = start;
+    this.len = end;
+    return this;
   }
 
   get done(): boolean {
@@ -22,6 +31,18 @@ export class RowReader extends protobuf.Reader {
   /** A UInt64 that is known to be under 2^53. */
   whole64(): number {
     return this.fixed32() + this.fixed32() * 2 ** 32;
+  }
+
+  /** Nanoseconds as milliseconds, to the microsecond. 2^32 is 4,294,967 thousands and 296, which keeps this exact. */
+  nanosecondsAsMs(): number {
+    const low = this.fixed32();
+    const high = this.fixed32();
+    return (high * 4_294_967 + Math.floor((high * 296 + low) / 1000)) / 1000;
+  }
+
+  float64(): number {
+    this.skip(8);
+    return this.source.view.getFloat64(this.pos - 8, true);
   }
 
   big64(): bigint {

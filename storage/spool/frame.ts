@@ -1,10 +1,11 @@
 // A frame is one request's rows, ready to insert: [size][CRC-32] and then sections of [table][month][rows][size][bytes].
 import { crc32 } from 'node:zlib';
+import { ByteWriter } from '../../model/bytes/byte-writer.js';
 
 export const SPOOLED_TABLES = ['records', 'metric_points', 'links'] as const;
 export type SpooledTable = (typeof SPOOLED_TABLES)[number];
 
-/** RowBinary rows for one partition of one table. */
+/** Rows for one partition of one table: columns for records, and RowBinary for the others. */
 export interface Section {
   table: SpooledTable;
   /** Months since the year 0. */
@@ -16,17 +17,20 @@ export interface Section {
 const FRAME_HEADER = 8;
 const SECTION_HEADER = 13;
 
-export function encodeFrame(sections: Section[]): Buffer {
-  const size = sections.reduce((sum, { bytes }) => sum + SECTION_HEADER + bytes.length, 0);
-  const frame = Buffer.allocUnsafe(FRAME_HEADER + size);
-  let at = FRAME_HEADER;
-  for (const { table, month, rows, bytes } of sections) {
-    at = frame.writeUInt8(SPOOLED_TABLES.indexOf(table), at);
-    at = frame.writeUInt32LE(month, at);
-    at = frame.writeUInt32LE(rows, at);
-    at = frame.writeUInt32LE(bytes.length, at);
-    at += bytes.copy(frame, at);
-  }
+/** A section as it is written: its bytes are those of its pieces. */
+export type SectionDraft = Omit<Section, 'bytes'> & { pieces: ByteWriter[] };
+
+export function encodeFrame(sections: SectionDraft[]): Buffer {
+  const sizes = sections.map(({ pieces }) => pieces.reduce((sum, piece) => sum + piece.length, 0));
+  const size = sizes.reduce((sum, each) => sum + SECTION_HEADER + each, 0);
+  const out = new ByteWriter(FRAME_HEADER + size);
+  out.length = FRAME_HEADER;
+  sections.forEach(({ table, month, rows, pieces }, index) => {
+    out.uint8(SPOOLED_TABLES.indexOf(table));
+    for (const value of [month, rows, sizes[index]]) out.uint32(value);
+    for (const piece of pieces) out.copy(piece.source, 0, piece.length);
+  });
+  const frame = out.bytes();
   frame.writeUInt32LE(size, 0);
   frame.writeUInt32LE(crc32(frame.subarray(FRAME_HEADER)), 4);
   return frame;

@@ -1,21 +1,21 @@
 // Facts are sparse: a record has a handful of some fifty. One tagged column is much cheaper to insert, merge and read
 // back than a column for each. The four that SQL users filter on have columns of their own.
-import type { ByteWriter } from '../../model/bytes/byte-writer.js';
 import { FACT_NAMES, type Decision, type FactName, type Facts } from '../../model/facts.js';
 import { KINDS } from '../../model/vocabulary.js';
-import type { RowReader } from './row-reader.js';
-
-export const FACT_COLUMNS = ['kind', 'agent', 'model', 'tool', 'facts', 'reasons'] as const;
+import type { RowReader } from '../rows/row-reader.js';
+import type { ColumnWriters } from './column-writers.js';
+import type { ColumnReaders } from './spooled-columns.js';
 
 const FIRST_TAGGED = FACT_NAMES.indexOf('source');
 const OUTCOME_REASON = FACT_NAMES.indexOf('outcomeReason');
 const [WHOLE, FLOAT, TEXT, TRUE, JSON_TEXT] = [0, 1, 2, 3, 4];
 
-export function writeFacts(out: ByteWriter, facts: Facts): void {
-  out.uint8(KINDS.indexOf(facts.kind));
-  out.string(facts.agent ?? '');
-  out.string(facts.model ?? '');
-  out.string(facts.tool ?? '');
+export function writeFacts(columns: ColumnWriters, facts: Facts): void {
+  columns.kind.uint8(KINDS.indexOf(facts.kind));
+  columns.agent.string(facts.agent ?? '');
+  columns.model.string(facts.model ?? '');
+  columns.tool.string(facts.tool ?? '');
+  const out = columns.facts;
   const start = out.open();
   let position = -1;
   for (const name in facts) {
@@ -39,7 +39,7 @@ export function writeFacts(out: ByteWriter, facts: Facts): void {
     }
   }
   out.close(start);
-  out.string(reasonsJson(facts));
+  columns.reasons.string(reasonsJson(facts));
 }
 
 function withoutReason(decision: Decision): Decision {
@@ -52,11 +52,12 @@ function reasonsJson({ outcomeReason, decisions }: Facts): string {
   return JSON.stringify([outcomeReason, ...(decisions ?? []).map(({ reason }) => reason)]);
 }
 
-export function readFacts(row: RowReader, facts: Facts): void {
-  facts.kind = KINDS[row.byte()];
-  facts.agent = row.text() || undefined;
-  facts.model = row.text() || undefined;
-  facts.tool = row.text() || undefined;
+export function readFacts(columns: ColumnReaders, facts: Facts): void {
+  facts.kind = KINDS[columns.kind.byte()];
+  facts.agent = columns.agent.text() || undefined;
+  facts.model = columns.model.text() || undefined;
+  facts.tool = columns.tool.text() || undefined;
+  const row = columns.facts;
   for (const end = row.uint32() + row.pos; row.pos < end;) {
     const tag = row.uint32();
     const value = readValue(row, tag & 7);
@@ -64,7 +65,7 @@ export function readFacts(row: RowReader, facts: Facts): void {
     const name = FACT_NAMES[tag >>> 3];
     if (name) (facts as Record<FactName, unknown>)[name] = value;
   }
-  const reasons = row.text();
+  const reasons = columns.reasons.text();
   if (!reasons) return;
   const [ofOutcome, ...ofDecisions] = JSON.parse(reasons) as (string | null)[];
   facts.outcomeReason = ofOutcome ?? undefined;
@@ -74,6 +75,6 @@ export function readFacts(row: RowReader, facts: Facts): void {
 function readValue(row: RowReader, type: number): unknown {
   if (type === TEXT) return row.text();
   if (type === WHOLE) return row.uint32();
-  if (type === FLOAT) return row.double();
+  if (type === FLOAT) return row.float64();
   return type === TRUE ? true : JSON.parse(row.text());
 }

@@ -1,0 +1,107 @@
+import { ByteWriter } from '../../model/bytes/byte-writer.js';
+import { RowReader } from '../rows/row-reader.js';
+import { RECORD_LAYOUT, type ColumnType } from './layout.js';
+import { streamCount, type SpooledColumns } from './spooled-columns.js';
+
+/** A stream this long is sent from where it lies. Shorter ones are gathered, to save on writes. */
+const LONG_STREAM = 65_536;
+
+// A LowCardinality column begins with its version, then the width of its indexes and two flags: that its dictionary
+// comes with the block, and replaces any earlier one.
+const DICTIONARY_VERSION = 1;
+const OWN_DICTIONARY = 0x600;
+const [BYTE_INDEXES, WIDE_INDEXES] = [0, 2];
+
+/** Joins spooled sections into one block of ClickHouse's Native format, which is little more than joining their streams. */
+export function nativeBlock(sections: SpooledColumns[]): Buffer[] {
+  const block = new Block(sections);
+  const columns = Object.entries(RECORD_LAYOUT);
+  block.out.varint(columns.length);
+  block.out.varint(block.rows);
+  let stream = 0;
+  for (const [name, type] of columns) {
+    block.out.string(name);
+    block.out.string(type.name);
+    block.column(type, stream);
+    stream += streamCount(type);
+  }
+  return block.finish();
+}
+
+class Block {
+  readonly out: ByteWriter;
+  readonly rows: number;
+  private readonly sections: SpooledColumns[];
+  /** Long streams, each with the place in `out` where it goes. */
+  private readonly long: [at: number, bytes: Buffer][] = [];
+  private readonly reader = new RowReader();
+
+  constructor(sections: SpooledColumns[]) {
+    this.sections = sections;
+    this.rows = sections.reduce((sum, section) => sum + section.rows, 0);
+    this.out = new ByteWriter(4096 + this.rows * 512);
+  }
+
+  column(type: ColumnType, stream: number): void {
+    if (type.kind === 'dictionary') return this.dictionary(stream);
+    if (type.kind === 'array') {
+      this.offsets(stream);
+      return this.column(type.item, stream + 1);
+    }
+    for (const { source, bounds } of this.sections) {
+      const [start, end] = [bounds[stream], bounds[stream + 1]];
+      if (end - start < LONG_STREAM) this.out.copy(source, start, end);
+      else this.long.push([this.out.length, source.buffer.subarray(start, end)]);
+    }
+  }
+
+  finish(): Buffer[] {
+    const gathered = this.out.bytes();
+    const chunks = this.long.flatMap(([at, bytes], index) => [
+      gathered.subarray(this.long[index - 1]?.[0] ?? 0, at),
+      bytes,
+    ]);
+    return [...chunks, gathered.subarray(this.long.at(-1)?.[0] ?? 0)].filter((chunk) => chunk.length > 0);
+  }
+
+  /** Native has each array's end, where the spool has its length. */
+  private offsets(stream: number): void {
+    let end = 0;
+    for (const section of this.sections) {
+      for (const counts = this.read(section, stream); !counts.done;) this.out.uint64((end += counts.uint32()));
+    }
+  }
+
+  /** Each section has a dictionary of its own. They become one, and the indexes follow. */
+  private dictionary(stream: number): void {
+    const { out } = this;
+    const joined = new Map<string, number>();
+    const moves = this.sections.map((section) => {
+      const move: number[] = [];
+      for (const values = this.read(section, stream); !values.done;) {
+        const value = values.text();
+        if (!joined.has(value)) joined.set(value, joined.size);
+        move.push(joined.get(value) as number);
+      }
+      return move;
+    });
+
+    const narrow = joined.size <= 256;
+    out.uint64(DICTIONARY_VERSION);
+    out.uint64(OWN_DICTIONARY | (narrow ? BYTE_INDEXES : WIDE_INDEXES));
+    out.uint64(joined.size);
+    for (const value of joined.keys()) out.string(value);
+    out.uint64(this.rows);
+    this.sections.forEach((section, index) => {
+      const move = moves[index];
+      for (const indexes = this.read(section, stream + 1); !indexes.done;) {
+        if (narrow) out.uint8(move[indexes.uint32()]);
+        else out.uint32(move[indexes.uint32()]);
+      }
+    });
+  }
+
+  private read({ source, bounds }: SpooledColumns, stream: number): RowReader {
+    return this.reader.point(source, bounds[stream], bounds[stream + 1]);
+  }
+}

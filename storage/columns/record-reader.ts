@@ -1,0 +1,139 @@
+// Reads records back, from the spool's columns or from ClickHouse's rows. Columns are taken in the layout's order.
+import { Attribute, AttributeKey, ValueType } from '../../model/attributes.js';
+import { TraceRecord, type Emitter, type RareFields, type SpanEvent, type SpanLink } from '../../model/record.js';
+import { Step } from '../../model/step.js';
+import { STATUSES } from '../../model/vocabulary.js';
+import { attributesFromJson } from '../rows/attribute-values.js';
+import { parseEmitter } from '../rows/emitter.js';
+import { liveText } from '../rows/expiry.js';
+import type { RowReader } from '../rows/row-reader.js';
+import { readFacts } from './facts.js';
+import { DETAIL_LAYOUT, STEP_LAYOUT } from './layout.js';
+import { parseShape, type Shape } from './shape.js';
+import type { ColumnReaders } from './spooled-columns.js';
+
+function selected(column: string): string {
+  if (['status_message', 'body', 'reasons'].includes(column)) return liveText(column);
+  return ['text', 'event_text', 'link_attributes'].includes(column) ? liveText(column, '[]') : column;
+}
+
+/** The narrow columns, for `readStep`. */
+export const STEP_SELECT = Object.keys(STEP_LAYOUT).map(selected).join(', ');
+/** Whole records, for `RecordReader`. */
+export const RECORD_SELECT = Object.keys({ ...STEP_LAYOUT, ...DETAIL_LAYOUT })
+  .map(selected)
+  .join(', ');
+
+export function readStep(row: ColumnReaders): Step {
+  const step = new Step();
+  step.traceId = row.trace_id.id(32);
+  step.spanId = row.span_id.id(16);
+  step.parentSpanId = row.parent_span_id.id(16);
+  step.signal = row.is_log.byte() ? 'log' : 'span';
+  step.name = row.name.text();
+  step.service = row.service.text();
+  step.environment = row.environment.text();
+  step.startMs = row.start_time.nanosecondsAsMs();
+  step.durationMs = row.duration_ns.whole64() / 1e6;
+  step.status = STATUSES[row.status.byte()];
+  step.statusMessage = row.status_message.text();
+  step.revision = row.revision.whole64();
+  readFacts(row, step);
+  return step;
+}
+
+interface Extra extends RareFields {
+  bodyType?: ValueType;
+  links?: Omit<SpanLink, 'attributes'>[];
+}
+
+type Strings = { counts: RowReader; items: RowReader };
+
+const NO_EMITTER = parseEmitter('{}');
+
+/** Reads rows back into the records that they were written from. Values stay ranges of the bytes that were read. */
+export class RecordReader {
+  /** Of the last record read. */
+  revision = 0;
+  private readonly row: ColumnReaders;
+  private readonly emitters = new Map<string, Emitter>();
+  private readonly shapes = new Map<string, Shape>();
+
+  constructor(row: ColumnReaders) {
+    this.row = row;
+  }
+
+  record(): TraceRecord {
+    const { row } = this;
+    const ids = [row.trace_id.id(32), row.span_id.id(16), row.parent_span_id.id(16)];
+    const record = new TraceRecord(row.is_log.byte() ? 'log' : 'span', NO_EMITTER);
+    [record.traceId, record.spanId, record.parentSpanId] = ids;
+    record.name = row.name.text();
+    // The emitter holds these two as well.
+    row.service.text();
+    row.environment.text();
+    record.startNs = row.start_time.big64();
+    record.durationNs = row.duration_ns.big64();
+    record.status = STATUSES[row.status.byte()];
+    record.statusMessage = row.status_message.text();
+    this.revision = row.revision.whole64();
+    readFacts(row, record.facts);
+
+    record.emitter = parsed(this.emitters, row.emitter.text(), parseEmitter);
+    record.level = row.level.byte();
+    record.flags = row.flags.fixed32();
+    const shape = parsed(this.shapes, row.shape.text(), parseShape);
+    readValues(row.plain, shape, record.attributes, false);
+    readValues(row.text, shape, record.attributes, true);
+    this.bodyAndExtra(record);
+    record.events = this.events();
+    return record;
+  }
+
+  private bodyAndExtra(record: TraceRecord): void {
+    const { body, extra, link_attributes: linked } = this.row;
+    const bodyStart = body.take();
+    const bodyEnd = body.pos;
+    const json = extra.text();
+    const attributes = linked.counts.list(() =>
+      attributesFromJson(JSON.parse(linked.items.text()) as Record<string, unknown>),
+    );
+    if (!json && bodyEnd === bodyStart) return;
+    const { bodyType, links, ...rare } = (json ? JSON.parse(json) : {}) as Extra;
+    if (bodyEnd > bodyStart) {
+      record.body = new Attribute(AttributeKey.for('body'));
+      record.body.point(bodyType ?? ValueType.string, body.source, bodyStart, bodyEnd);
+    }
+    record.links = links?.map((link, index) => ({ ...link, attributes: attributes[index] ?? [] }));
+    if (json) record.rare = rare;
+  }
+
+  private events(): SpanEvent[] {
+    const { event_shapes, event_names, event_times, event_plain, event_text } = this.row;
+    const shapes = event_shapes.counts.list(() => parsed(this.shapes, event_shapes.items.text(), parseShape));
+    const events = event_names.counts.list((): SpanEvent => ({
+      name: event_names.items.text(),
+      timeNs: 0n,
+      attributes: [],
+    }));
+    event_times.counts.list((index) => (events[index].timeNs = event_times.items.big64()));
+    event_plain.counts.list((index) => readValues(event_plain.items, shapes[index], events[index].attributes, false));
+    event_text.counts.list((index) => readValues(event_text.items, shapes[index], events[index].attributes, true));
+    return events;
+  }
+}
+
+function readValues({ counts, items }: Strings, { types, keys }: Shape, list: Attribute[], isText: boolean): void {
+  for (let count = counts.uint32(); count > 0; count--) {
+    const attribute = new Attribute(keys[list.length]);
+    attribute.point(types.charCodeAt(list.length) as ValueType, items.source, items.take(), items.pos);
+    attribute.isText = isText;
+    list.push(attribute);
+  }
+}
+
+function parsed<T>(cache: Map<string, T>, text: string, parse: (text: string) => T): T {
+  let value = cache.get(text);
+  if (!value) cache.set(text, (value = parse(text)));
+  return value;
+}
