@@ -76,13 +76,12 @@ export class Database {
     columns: readonly string[],
     format: 'Native' | 'RowBinary',
     chunks: Buffer[],
-    settings?: ClickHouseSettings,
   ): Promise<void> {
     const { stream } = await this.client.exec({
       query: `INSERT INTO ${table} (${columns.map((name) => `\`${name}\``).join(', ')}) FORMAT ${format}`,
       values: Readable.from(chunks, { objectMode: false }),
-      // Batches are large already, and must be on disk when the call returns.
-      clickhouse_settings: { async_insert: 0, ...settings },
+      // Batches are large already, and must be on disk when the call returns. Repeats within one are rare.
+      clickhouse_settings: { async_insert: 0, optimize_on_insert: 0 },
     });
     await finished(stream.resume());
   }

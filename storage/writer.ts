@@ -27,10 +27,7 @@ export async function insertSections(database: Database, sections: Section[]): P
       const chunks = native
         ? nativeBlock(group.map(({ bytes, rows }) => new SpooledColumns(bytes, rows)))
         : group.map(({ bytes }) => bytes);
-      // Repeats are rare, and merges drop them anyway.
-      await database.insertEncoded(table, COLUMNS[table], native ? 'Native' : 'RowBinary', chunks, {
-        optimize_on_insert: 0,
-      });
+      await database.insertEncoded(table, COLUMNS[table], native ? 'Native' : 'RowBinary', chunks);
     }
   }
 }

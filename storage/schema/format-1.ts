@@ -1,6 +1,9 @@
 // The tables of format 1. Once released, this file never changes: a later format is a new migration.
 import type { Table } from './table.js';
 
+/** Merging a row costs as much as inserting it. Twice the usual number of parts in each merge saves a third of that. */
+const FEWER_MERGES = 'merge_selector_base = 10';
+
 const records: Table = {
   name: 'records',
   columns: `
@@ -50,7 +53,12 @@ PARTITION BY toYYYYMM(start_time)
 ORDER BY (tenant, toStartOfHour(start_time), trace_id, span_id)
 TTL expires`,
   // A trace's records lie together, so the history that each model call resends compresses to almost nothing.
-  settings: ["default_compression_codec = 'ZSTD(1)'", 'index_granularity = 4096', 'index_granularity_bytes = 4194304'],
+  settings: [
+    "default_compression_codec = 'ZSTD(1)'",
+    'index_granularity = 2048',
+    'index_granularity_bytes = 2097152',
+    FEWER_MERGES,
+  ],
 };
 
 const links: Table = {
@@ -172,7 +180,12 @@ PARTITION BY toYYYYMM(start_time)
 ORDER BY (tenant, toStartOfHour(start_time), run_id)
 TTL expires`,
   // With so many columns, a file for each would make the fsyncs of a small part cost more than its rows.
-  settings: ["default_compression_codec = 'ZSTD(1)'", 'min_bytes_for_wide_part = 67108864', 'index_granularity = 4096'],
+  settings: [
+    "default_compression_codec = 'ZSTD(1)'",
+    'min_bytes_for_wide_part = 67108864',
+    'index_granularity = 4096',
+    FEWER_MERGES,
+  ],
 };
 
 const runDrift: Table = {
