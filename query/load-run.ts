@@ -12,6 +12,8 @@ export interface LoadedRun {
   run: Run;
   recordsOf: RecordsOf;
   contentOf(step: Step): Content;
+  /** Reads the text of more steps, for a caller that must see the run before it can choose them. */
+  readText(steps: Step[]): Promise<(step: Step) => Content>;
 }
 
 /** Which steps' text to read, beyond the few that the analysis needs. */
@@ -36,6 +38,10 @@ export async function loadRun(
     run: analyser.analyse(tree, recordsOf),
     recordsOf,
     contentOf: (step) => analyser.content(step, recordsOf),
+    async readText(more) {
+      const moreRecordsOf = await readRecords(database, tenant, groups, more);
+      return (step) => analyser.content(step, moreRecordsOf);
+    },
   };
 }
 

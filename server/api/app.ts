@@ -9,6 +9,7 @@ import { driftRoutes } from '../drift/routes.js';
 import { adminRoutes } from './admin.js';
 import type { Api, ApiEnv } from './context.js';
 import { dashboardRoutes } from './dashboards.js';
+import { insightRoutes } from './insight.js';
 import { operationRoutes } from './operation.js';
 import { portalRoutes } from './portal.js';
 import { listRoutes, runRoutes } from './runs.js';
@@ -26,6 +27,7 @@ export function createApp(collector: Collector): Api {
   driftRoutes(app, collector);
   listRoutes(app);
   runRoutes(app);
+  insightRoutes(app);
   tailRoutes(app, collector);
   dashboardRoutes(app);
   portalRoutes(app);
