@@ -40,9 +40,12 @@ const RULES: Rule[] = [
 
 /** In the order of the run's tree. */
 export function findProblems(run: Run, texts: Texts): Finding[] {
-  const findings: Finding[] = [];
-  for (const rule of RULES) for (const finding of rule(run, texts)) findings.push(finding);
-  return findings.sort((a, b) => a.step.index - b.step.index);
+  let findings: Finding[] = [];
+  for (const rule of RULES) {
+    const found = rule(run, texts);
+    if (found.length > 0) findings = findings.concat(found);
+  }
+  return findings.length > 1 ? findings.sort((a, b) => a.step.index - b.step.index) : findings;
 }
 
 /** The steps whose text a rule needs, to settle what it already suspects. A clean run has none, or very few. */

@@ -6,6 +6,7 @@ import type { Texts } from './rule.js';
 import { toolLists } from './tool-lists.js';
 
 const MOST_READ = 4;
+const FEW_TOOLS = 16;
 
 /** Model calls that asked for a tool, after which none ran. Most runtimes make no span for a tool that does not exist. */
 export function unansweredRequests(steps: Step[]): Step[] {
@@ -22,13 +23,15 @@ export function unansweredRequests(steps: Step[]): Step[] {
 
 export function toolNotOffered(run: Run, texts: Texts): Finding[] {
   if (run.offeredTools.length === 0) return [];
+  const [calls, requests] = [unofferedCalls(run, texts), unansweredRequests(run.tree.steps)];
+  if (calls.length + requests.length === 0) return [];
   const findings = new Map<string, Finding>();
   const report = (step: Step, tool: string): void => {
     const message = `${actorOf(step)} called ${tool}, which is not among the tools that it was offered.`;
     if (!findings.has(message)) findings.set(message, { type: 'tool_not_offered', step, message });
   };
-  for (const step of unofferedCalls(run, texts)) report(step, step.tool ?? step.name);
-  for (const step of unansweredRequests(run.tree.steps)) {
+  for (const step of calls) report(step, step.tool ?? step.name);
+  for (const step of requests) {
     const { tools, outputMessages } = texts.of(step);
     if (tools.length === 0 || texts.isCut(step)) continue;
     const offered = new Set(tools.map(({ name }) => name));
@@ -39,9 +42,11 @@ export function toolNotOffered(run: Run, texts: Texts): Finding[] {
 }
 
 function unofferedCalls({ offeredTools, toolCalls, tree }: Run, texts: Texts): Step[] {
-  const offered = new Set(offeredTools);
+  // For the usual few tools, a search costs less than making a set.
+  const offered = offeredTools.length > FEW_TOOLS ? new Set(offeredTools) : undefined;
+  const isOffered = (tool: string): boolean => offered?.has(tool) ?? offeredTools.includes(tool);
   // A tool that another tool calls is the program's choice, not the model's.
-  const unknown = toolCalls.filter(({ tool = '', parent }) => !offered.has(tool) && parent?.kind !== 'tool');
+  const unknown = toolCalls.filter(({ tool = '', parent }) => !isOffered(tool) && parent?.kind !== 'tool');
   if (unknown.length === 0) return [];
 
   const suspects = new Set(unknown);

@@ -49,7 +49,7 @@ export async function runSummary(reader: Reader, { tenant, run }: LoadedRun): Pr
     ...{ outcomeReason, startMs, durationMs, spanCount, agents, unpricedCalls, usage, issues, goal, answer },
     modelCalls: run.modelCallCount,
     toolCalls: run.toolCalls.length,
-    findings: run.findings.length,
+    findings: run.findings.length + Number(stored?.drift.drifted || run.reportedDrift.some(({ drifted }) => drifted)),
     drift: stored?.drift ?? { state: run.scorable ? 'pending' : 'no_text', drifted: false },
   };
 }
