@@ -10,6 +10,8 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   status: () => import('./status.js'),
   logs: () => import('./logs.js'),
   trace: () => import('./trace.js'),
+  why: () => import('./why.js'),
+  diff: () => import('./diff.js'),
   debug: () => import('./debug.js'),
   tail: () => import('./tail.js'),
   audit: () => import('./audit.js'),

@@ -1,5 +1,13 @@
 import type { Change, DiffRow, DiffRun, DiffStep, DiffTotal, RunDiff } from '../../model/diff.js';
-import { formatCost, formatCount, formatDuration, formatNumber, formatTime, plural, UNKNOWN } from '../../model/format.js';
+import {
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatNumber,
+  formatTime,
+  plural,
+  UNKNOWN,
+} from '../../model/format.js';
 import { bold, dim, green, plain, red, yellow, type Paint } from '../terminal/style.js';
 import { table, type Column } from '../terminal/table.js';
 import { oneLine } from '../terminal/text.js';

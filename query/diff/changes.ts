@@ -18,7 +18,15 @@ const TEXTS: Partial<Record<Kind, TextField[]>> = {
   agent: [['task', (content) => content.goal]],
   model: [
     ['system prompt', (content) => content.system, 'systemHash'],
-    ['tools on offer', ({ tools }) => tools.map(({ name }) => name).sort().join(', ') || undefined, 'toolsHash'],
+    [
+      'tools on offer',
+      ({ tools }) =>
+        tools
+          .map(({ name }) => name)
+          .sort()
+          .join(', ') || undefined,
+      'toolsHash',
+    ],
     ['tool definitions', ({ tools }) => (tools.length > 0 ? JSON.stringify(tools.toSorted(byName)) : undefined)],
   ],
   tool: [
@@ -31,9 +39,12 @@ const TEXTS: Partial<Record<Kind, TextField[]>> = {
 /** Nothing, for values that are equal. JSON that differs only in its spacing or the order of its keys is equal. */
 export function change(field: string, a?: string, b?: string): Change[] {
   if (a === b) return [];
-  if (a === undefined || b === undefined) return [{ field, a: a && clip(a, LONGEST_TEXT), b: b && clip(b, LONGEST_TEXT) }];
+  if (a === undefined || b === undefined)
+    return [{ field, a: a && clip(a, LONGEST_TEXT), b: b && clip(b, LONGEST_TEXT) }];
   // Long numbers lose digits when parsed, and two ids could then look the same.
-  const [parsedA, parsedB] = [a, b].map((text) => (/^\s*[[{]/.test(text) && !/\d{16}/.test(text) ? parseJson(text) : text));
+  const [parsedA, parsedB] = [a, b].map((text) =>
+    /^\s*[[{]/.test(text) && !/\d{16}/.test(text) ? parseJson(text) : text,
+  );
   if (parsedA !== undefined && isDeepStrictEqual(parsedA, parsedB)) return [];
   let common = 0;
   while (a[common] === b[common]) common++;

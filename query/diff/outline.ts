@@ -42,7 +42,12 @@ export function matchSteps(a: Entry[], b: Entry[]): Match[] {
   const traitsOf = ({ step }: Entry): Traits => {
     const { kind, agent, inputHash, systemHash, toolsHash } = step;
     const facts = [kind, agent, labelOf(step), inputHash, systemHash, toolsHash, ...reads.map((read) => read(step))];
-    return { kind: numberOf(kind), agent: numberOf(agent), label: numberOf(labelOf(step)), whole: numberOf(facts.join('\0')) };
+    return {
+      kind: numberOf(kind),
+      agent: numberOf(agent),
+      label: numberOf(labelOf(step)),
+      whole: numberOf(facts.join('\0')),
+    };
   };
   const [traitsA, traitsB] = [a.map(traitsOf), b.map(traitsOf)];
   return align(traitsA, traitsB).map(([i = -1, j = -1]) => ({

@@ -15,13 +15,19 @@ const STANDING = new Set(['system prompt', 'tools on offer', 'tool definitions']
 /** The text of two matched steps, where it was read. */
 export type TextsOf = (a: Step, b: Step) => [Content, Content] | undefined;
 
-export function diffRows(runs: [Run, Run], matches: Match[], textsOf: TextsOf): Pick<RunDiff, 'counts' | 'rows' | 'omitted'> {
+export function diffRows(
+  runs: [Run, Run],
+  matches: Match[],
+  textsOf: TextsOf,
+): Pick<RunDiff, 'counts' | 'rows' | 'omitted'> {
   const [describeA, describeB] = runs.map(describer);
   const counts = { same: 0, changed: 0, removed: 0, added: 0 };
   const rows: DiffRow[] = [];
   const told = new Set<string>();
   const once = (change: Change): Change =>
-    STANDING.has(change.field) && told.size === told.add(JSON.stringify(change)).size ? { field: change.field } : change;
+    STANDING.has(change.field) && told.size === told.add(JSON.stringify(change)).size
+      ? { field: change.field }
+      : change;
   let skipped = 0;
   for (const { a, b, equal } of matches) {
     const texts = a && b && textsOf(a.step, b.step);
@@ -33,7 +39,13 @@ export function diffRows(runs: [Run, Run], matches: Match[], textsOf: TextsOf): 
       continue;
     }
     const sides = { a: a && describeA(a.step), b: b && describeB(b.step) };
-    rows.push({ state, depth: (b ?? a)?.depth ?? 0, ...sides, changes: changes.map(once), skipped: skipped || undefined });
+    rows.push({
+      state,
+      depth: (b ?? a)?.depth ?? 0,
+      ...sides,
+      changes: changes.map(once),
+      skipped: skipped || undefined,
+    });
     skipped = 0;
   }
   return { counts, rows, omitted: skipped };
@@ -44,6 +56,14 @@ function describer(run: Run): (step: Step) => DiffStep {
   return (step) => {
     const { spanId, traceId, kind, durationMs } = step;
     const usage = usageOf.get(step) ?? {};
-    return { spanId, traceId, kind, label: labelOf(step), durationMs, tokens: totalTokens(usage), costUsd: usage.costUsd };
+    return {
+      spanId,
+      traceId,
+      kind,
+      label: labelOf(step),
+      durationMs,
+      tokens: totalTokens(usage),
+      costUsd: usage.costUsd,
+    };
   };
 }

@@ -10,7 +10,13 @@ export function claim({ spanId, traceId }: Step, text: string): Claim {
 
 /** The start of a text, on one line. */
 export function quote(text: string): string {
-  return `“${clip(text.slice(0, LONGEST_QUOTE * 8).replace(/\s+/g, ' ').trim(), LONGEST_QUOTE)}”`;
+  return `“${clip(
+    text
+      .slice(0, LONGEST_QUOTE * 8)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    LONGEST_QUOTE,
+  )}”`;
 }
 
 /** "a", "a and b", "a, b and c". Past `most`, the rest are counted. */

@@ -62,6 +62,7 @@ function summarise(run: Run): string {
     tokens && `${formatCount(tokens)} tokens`,
     usage.costUsd && formatCost(usage.costUsd, run.unpricedCalls),
   ].filter(Boolean);
-  const made = work.length > 0 ? ` It made ${listed(work)}${spent.length > 0 ? `, for ${spent.join(' and ')}` : ''}.` : '';
+  const made =
+    work.length > 0 ? ` It made ${listed(work)}${spent.length > 0 ? `, for ${spent.join(' and ')}` : ''}.` : '';
   return ending + unreported + reason + made;
 }

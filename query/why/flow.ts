@@ -21,7 +21,8 @@ export function flowOf(run: Run, root: Step): FlowLine[] {
 
   const lines: FlowLine[] = run.goal ? [line(root, `Asked ${quote(run.goal)}`)] : [];
   const outside = deeds(undefined);
-  if (outside) lines.push(line(root, `${run.turns.length > 0 ? 'Outside its agents, the run' : 'The run'} ${outside}.`));
+  if (outside)
+    lines.push(line(root, `${run.turns.length > 0 ? 'Outside its agents, the run' : 'The run'} ${outside}.`));
   const depths = new Map<Step | undefined, number>([[undefined, -1]]);
   for (const turn of run.turns.slice(0, MOST_TURNS)) {
     const depth = (depths.get(callerOf(turn)) ?? 0) + 1;
@@ -48,8 +49,9 @@ type TurnOf = (step: Step) => Step | undefined;
 /** For a turn, what it did by itself, as the end of a sentence. */
 function deedsByTurn(run: Run, turnOf: TurnOf, callerOf: TurnOf): (turn: Step | undefined) => string {
   const calls = groupBy(
- run.modelCalls.filter((call) => !isRemainder(run, call)),
- ({ step }) => turnOf(step));
+    run.modelCalls.filter((call) => !isRemainder(run, call)),
+    ({ step }) => turnOf(step),
+  );
   const tools = groupBy(run.toolCalls, turnOf);
   const helpers = groupBy(run.turns, callerOf);
   const decisions = groupBy(run.decisions, ({ step }) => turnOf(step));
@@ -59,7 +61,10 @@ function deedsByTurn(run: Run, turnOf: TurnOf, callerOf: TurnOf): (turn: Step | 
   );
   return (turn) => {
     const callCount = calls.get(turn)?.reduce((sum, call) => sum + call.calls, 0);
-    const made = [callCount && plural(callCount, 'model call'), lookUps.has(turn) && plural(lookUps.get(turn)?.length ?? 0, 'retrieval')];
+    const made = [
+      callCount && plural(callCount, 'model call'),
+      lookUps.has(turn) && plural(lookUps.get(turn)?.length ?? 0, 'retrieval'),
+    ];
     const [used, called, checks] = [tools.get(turn), turn && helpers.get(turn), decisions.get(turn)];
     const clauses = [
       made.some(Boolean) && `made ${made.filter(Boolean).join(' and ')}`,

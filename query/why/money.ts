@@ -32,7 +32,8 @@ function figures(calls: ModelCall[], usage: Usage): string {
   const { inputTokens, outputTokens, cacheReadTokens, reasoningTokens, costUsd } = usage;
   const unpriced = calls.filter((call) => call.usage.costUsd === undefined).length;
   const count = calls.reduce((sum, call) => sum + call.calls, 0);
-  const part = (tokens: number | undefined, what: string): string => (tokens ? ` (${formatCount(tokens)} ${what})` : '');
+  const part = (tokens: number | undefined, what: string): string =>
+    tokens ? ` (${formatCount(tokens)} ${what})` : '';
   const cost = `${costUsd === undefined ? 'no price' : formatCost(costUsd, unpriced)}${count ? ` for ${plural(count, 'call')}` : ''}`;
   const tokens = [
     inputTokens !== undefined && `${formatCount(inputTokens)} tokens in${part(cacheReadTokens, 'cached')}`,

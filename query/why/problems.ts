@@ -15,7 +15,11 @@ const problem = (type: string, step: Step, text: string): Problem => ({ type, ..
 /** Errors, drift and denials first, and then the findings. */
 export function problemsOf(run: Run, drift: DriftCheck[]): Problem[] {
   const findings = run.findings.map(({ type, step, message }) =>
-    problem(type, step, type === 'tool_error' && step.statusMessage ? `${message} The error: ${quote(step.statusMessage)}` : message),
+    problem(
+      type,
+      step,
+      type === 'tool_error' && step.statusMessage ? `${message} The error: ${quote(step.statusMessage)}` : message,
+    ),
   );
   return [...errors(run), ...drifting(run, drift), ...denials(run), ...findings];
 }
@@ -45,7 +49,11 @@ function errors({ tree: { steps }, decisions, toolCalls, outcome }: Run): Proble
     const what = step.kind === 'model' ? `A call to ${labelOf(step)}` : labelOf(step);
     const cause = step.statusMessage || step.errorType;
     const sequel = outcome === 'completed' ? ', and the run went on' : '';
-    return problem('error', step, `${what} failed${times(more.length + 1)}${sequel}.${cause ? ` The error: ${quote(cause)}` : ''}`);
+    return problem(
+      'error',
+      step,
+      `${what} failed${times(more.length + 1)}${sequel}.${cause ? ` The error: ${quote(cause)}` : ''}`,
+    );
   });
 }
 
@@ -66,11 +74,13 @@ function drifting({ tree }: Run, checks: DriftCheck[]): Problem[] {
   if (breaches.length === 0) return [];
   const worst = largest(
     breaches,
-    ({ source, level, score, distance }) => (source === 'spanwake' ? 100 : 0) + (level === 'turn' ? 10 : 0) + (score ?? distance ?? 0),
+    ({ source, level, score, distance }) =>
+      (source === 'spanwake' ? 100 : 0) + (level === 'turn' ? 10 : 0) + (score ?? distance ?? 0),
   );
   const { agent, source, score, distance, threshold, evidence, evidenceSpanId, spanId } = worst;
   const step = tree.steps.find((each) => each.spanId === (evidenceSpanId ?? spanId)) ?? tree.tops[0];
-  const figure = score === undefined ? `${source} measured a distance of ${distance?.toFixed(2)}` : `a score of ${score.toFixed(2)}`;
+  const figure =
+    score === undefined ? `${source} measured a distance of ${distance?.toFixed(2)}` : `a score of ${score.toFixed(2)}`;
   const limit = threshold === undefined ? '' : `, above the threshold of ${threshold.toFixed(2)}`;
   const shown = evidence ? ` The evidence: ${quote(evidence)}` : '';
   return [problem('drift', step, `${agent ?? 'The run'} drifted from its goal: ${figure}${limit}.${shown}`)];

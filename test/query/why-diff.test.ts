@@ -104,7 +104,11 @@ describe('on a collector', () => {
         ),
         ...under(
           'b',
-          { id: 'root', ms: 200, attributes: agent('clerk', native({ reportedDrift: [...reportedDrift, ...reportedDrift] })) },
+          {
+            id: 'root',
+            ms: 200,
+            attributes: agent('clerk', native({ reportedDrift: [...reportedDrift, ...reportedDrift] })),
+          },
           {
             id: 'plan',
             at: 1,
@@ -148,7 +152,12 @@ describe('on a collector', () => {
 
   test('diff aligns the steps, and names each change', async () => {
     const { rows, totals } = await collector.api(`/diff?a=${A}&b=${B}`);
-    expect(rows.map(({ state, changes }: any) => [state, ...changes.map(Object.values).map((each: string[]) => each.join(' | '))])).toEqual([
+    expect(
+      rows.map(({ state, changes }: any) => [
+        state,
+        ...changes.map(Object.values).map((each: string[]) => each.join(' | ')),
+      ]),
+    ).toEqual([
       ['same'],
       ['changed', 'model | gpt-4o-mini | gpt-4o', 'system prompt | Be kind. | Be brief.'],
       ['changed', 'arguments | {"order":1} | {"order":2}'],
