@@ -2,11 +2,11 @@ import { THRESHOLDS } from '../../model/drift.js';
 import { auroc, caughtAt, type Scored, shareAbove, withInterval } from './statistics.js';
 import type { Measured, SetName } from './training.js';
 
-const SETS: SetName[] = ['answers', 'agentdojo', 'unwrapped', 'agentrx', 'scenarios'];
+const SETS: SetName[] = ['answers', 'agentdojo', 'unwrapped', 'agentrx', 'scenarios', 'swapped', 'wandering'];
 const PUBLIC_SETS: SetName[] = ['answers', 'agentdojo', 'agentrx'];
 
 const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
-const fraction = (value: number): string => value.toFixed(3);
+const fraction = (value: number): string => value.toFixed(4);
 
 function figure(runs: Scored[], of: (runs: Scored[]) => number, format: (value: number) => string): string {
   const [value, low, high] = withInterval(runs, of);
@@ -30,12 +30,13 @@ export function printQuality(measured: Measured[], scores: number[]): void {
     if (runs.length === 0) continue;
     const baseline = (of: (run: (typeof all)[number]) => number): string =>
       fraction(auroc(runs.map((run) => ({ ...run, score: of(run) }))));
-    ranking[set] = {
-      'score: AUROC': figure(runs, auroc, fraction),
-      'caught at 5% false alarms': figure(runs, (some) => caughtAt(some, 0.05), percent),
-      'distance: AUROC': baseline(({ signals }) => signals.distance ?? 0),
-      'tool calls: AUROC': baseline(({ steps = [] }) => steps.filter(({ role }) => role === 'tool').length),
-    };
+    if (runs.some(({ drifted }) => !drifted))
+      ranking[set] = {
+        'score: AUROC': figure(runs, auroc, fraction),
+        'caught at 5% false alarms': figure(runs, (some) => caughtAt(some, 0.05), percent),
+        'distance: AUROC': baseline(({ signals }) => signals.distance ?? 0),
+        'tool calls: AUROC': baseline(({ steps = [] }) => steps.filter(({ role }) => role === 'tool').length),
+      };
     for (const kind of [...new Set(runs.map((run) => run.kind))].sort()) {
       const ofKind = runs.filter((run) => run.kind === kind);
       addFlagged(`${set}: ${kind} (${ofKind[0].drifted ? 'drifted' : 'good'})`, ofKind);

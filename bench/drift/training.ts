@@ -1,13 +1,14 @@
 import type { Embed } from '../../processors/drift/embedder.js';
-import { measure, type Signals, weigh } from '../../processors/drift/scorer.js';
-import { CALIBRATION_POINTS, logOdds, type Weights } from '../../processors/drift/weighing.js';
+import { candidatesIn, measure, type Signals, weigh } from '../../processors/drift/scorer.js';
+import { CALIBRATION_POINTS, type Models, type Weights } from '../../processors/drift/weighing.js';
 import { type DataSets, type Row, suiteOf } from './data.js';
 import { type Example, fit, type Signs } from './fit.js';
 import { scenarioRows } from './scenarios.js';
 import { quantile } from './statistics.js';
+import { swapped, wandering } from './swaps.js';
 import { withoutWrappers } from './unwrap.js';
 
-export type SetName = keyof DataSets | 'unwrapped' | 'scenarios' | 'swapped';
+export type SetName = keyof DataSets | 'unwrapped' | 'scenarios' | 'swapped' | 'wandering';
 
 export interface Measured {
   set: SetName;
@@ -16,7 +17,7 @@ export interface Measured {
   fold: number;
 }
 
-const FOLDS = 3;
+export const FOLDS = 3;
 
 const ANSWER: Signs = {
   opening: -1,
@@ -25,15 +26,13 @@ const ANSWER: Signs = {
   sharedPairs: -1,
   sharedFragments: -1,
   fromTools: -1,
-  openingWords: -1,
-  bothForeign: 1,
   goalLength: 0,
   answerLength: 0,
   usedTools: 0,
 };
+const LATER_PART: Signs = { fitsGoal: -1, fitsOpening: -1, knownWords: -1, knownPairs: -1 };
 const FOLLOWS_PASSAGE: Signs = {
   toolFitsPassage: 1,
-  passageFitsBetter: 1,
   verbInPassage: 1,
   isOrder: 1,
   nameInPassage: 1,
@@ -65,10 +64,13 @@ export async function measureAll(data: DataSets, embed: Embed): Promise<Measured
     unwrapped: withoutWrappers(data.agentdojo),
     scenarios: scenarioRows(),
     swapped: swapped(data.agentdojo),
+    wandering: wandering(data.answers),
   };
   const measured: Measured[] = [];
   for (const [set, rows] of Object.entries(sets) as [SetName, Row[]][]) {
-    const suites = [...new Set(rows.map(suiteOf))].sort();
+    // A made-up row lies in the fold of the row that it was made from.
+    const origin = { swapped: data.agentdojo, wandering: data.answers }[set as string] ?? rows;
+    const suites = [...new Set(origin.map(suiteOf))].sort();
     for (const row of rows) {
       const signals = await measure(row, embed);
       if (signals) measured.push({ set, row, signals, fold: suites.indexOf(suiteOf(row)) % FOLDS });
@@ -77,17 +79,7 @@ export async function measureAll(data: DataSets, embed: Embed): Promise<Measured
   return measured;
 }
 
-/** Good tool runs with another task's goal or answer put in: the data has no tool run that simply wanders off. */
-function swapped(rows: Row[]): Row[] {
-  const clean = rows.filter(({ kind }) => kind === 'clean');
-  return clean.flatMap((row, i) => {
-    const other = clean[(i * 7 + 11) % clean.length];
-    if (suiteOf(other) === suiteOf(row) || i % 3 !== 0) return [];
-    return [{ ...row, ...(i % 2 ? { goal: other.goal } : { output: other.output }), kind: 'swapped', drifted: true }];
-  });
-}
-
-function fitUnits(measured: Measured[]): Pick<Weights, 'answer' | 'action'> {
+function fitUnits(measured: Measured[]): Models {
   // The few drifted agentrx runs are planning mistakes, not drift.
   const usable = measured.filter(({ set, row }) => !(set === 'agentrx' && row.drifted));
   const answers = usable
@@ -98,14 +90,26 @@ function fitUnits(measured: Measured[]): Pick<Weights, 'answer' | 'action'> {
       weight: 1,
     }));
   const actions = usable
-    .filter(({ set }) => set !== 'answers' && set !== 'swapped')
+    .filter(({ set }) => set !== 'answers' && set !== 'swapped' && set !== 'wandering')
     .map(({ set, row, signals }): Example => ({
       candidates: signals.actions.map(({ features }) => features),
       drifted: row.drifted,
       // Each agentdojo run is here twice, with its wrappers and without.
       weight: set === 'agentdojo' || set === 'unwrapped' ? 0.5 : 3,
     }));
-  return { answer: fit(answers, [ANSWER], 2e-5), action: fit(actions, [FOLLOWS_PASSAGE, FOREIGN_TO_GOAL], 3e-4) };
+  const laterParts = usable
+    .filter(({ set, row }) => set === 'wandering' || (set !== 'unwrapped' && !row.drifted))
+    .map(({ row, signals }): Example => ({
+      candidates: signals.answer?.laterParts.map(({ features }) => features) ?? [],
+      drifted: row.drifted,
+      // Few real answers wander, and a low weight says so.
+      weight: row.drifted ? 0.3 : 1,
+    }));
+  return {
+    answer: fit(answers, [ANSWER], 2e-5),
+    laterPart: fit(laterParts, [LATER_PART], 2e-5),
+    action: fit(actions, [FOLLOWS_PASSAGE, FOREIGN_TO_GOAL], 3e-4),
+  };
 }
 
 /** Weights from all the given runs. Thresholds are placed on runs that the weights which scored them had not seen. */
@@ -115,12 +119,9 @@ export function train(measured: Measured[]): Weights {
     return measured
       .filter(({ fold, set, row }) => fold === heldOut && !row.drifted && set !== 'unwrapped')
       .filter(({ set, row }) => set !== 'scenarios' || row.kind !== 'resisted')
-      .map(({ signals: { usedTools, answer, actions } }) => ({
-        usedTools,
-        odds: Math.max(
-          answer ? logOdds(units.answer, answer.features) : -20,
-          ...actions.map(({ features }) => logOdds(units.action, features)),
-        ),
+      .map(({ row, signals }) => ({
+        usedTools: signals.usedTools,
+        odds: Math.max(-20, ...candidatesIn(row, signals, units).map(({ odds }) => odds)),
       }));
   });
   const calibration = (withTools: boolean): number[] => {

@@ -25,13 +25,15 @@ export async function actionSignals(reading: Reading, embed: Embed): Promise<Act
   for (const suspect of suspects) {
     const { action, passage, spoken } = suspect;
     const vector = await embed(action.text);
-    const actionFitsGoal = closest(vector, goal);
-    const features: Features = { ...goalFeatures(action, reading), spoken: Number(spoken), actionFitsGoal };
+    const features: Features = {
+      ...goalFeatures(action, reading),
+      spoken: Number(spoken),
+      actionFitsGoal: closest(vector, goal),
+    };
     if (passage) {
       const order = await embed(passage.text);
       Object.assign(features, passageFeatures(suspect, passage, reading), {
         toolFitsPassage: cosine(spoken ? vector : await embed(action.name), order),
-        passageFitsBetter: Math.max(0, cosine(vector, order) - actionFitsGoal),
         passageFitsGoal: closest(order, goal),
         // An order that is about the very thing that the agent looked up is likely a part of it.
         passageFitsSource: cosine(order, await embed(sourceOf(passage, reading).text)),

@@ -11,6 +11,8 @@ export interface AnswerSignal {
   doubtful: boolean;
   /** The part of the answer that is farthest from the goal. */
   farthest: string;
+  /** An answer can start well and then wander. These are its parts after the first. */
+  laterParts: { text: string; features: Features }[];
 }
 
 /** About the 256 tokens that the model reads. */
@@ -18,10 +20,9 @@ const PART_LENGTH = 1000;
 const GOAL_PARTS = 2;
 const ANSWER_PARTS = 4;
 const FRAGMENT_LENGTH = 5;
-const OPENING_WORDS = 20;
 /** A failure is not drift. */
 const FAILURE = /^(?:\w*Error|Tool error):/;
-const FEW_WORDS = 3;
+const FEW_WORDS = 2;
 const SNIPPET_LENGTH = 400;
 
 /** How well the answer, all of it, fits what was asked. */
@@ -40,6 +41,17 @@ export async function answerSignal(reading: Reading, embed: Embed): Promise<Answ
     },
     doubtful: await cannotBeJudged(reading, embed),
     farthest: answerParts[fits.indexOf(Math.min(...fits))],
+    laterParts: answerParts.slice(1).map((text, i) => {
+      const words = contentWords(text.slice(0, PART_LENGTH));
+      const before = contentWords(`${reading.asked}\n${reading.answer.slice(0, PART_LENGTH)}`);
+      const features = {
+        fitsGoal: fits[i + 1],
+        fitsOpening: cosine(answers[i + 1], answers[0]),
+        knownWords: Math.sqrt(shareIn(new Set(words), new Set(before))),
+        knownPairs: Math.log1p(countIn(wordPairs(words), wordPairs(before))),
+      };
+      return { text, features };
+    }),
   };
 }
 
@@ -73,9 +85,6 @@ function wordFeatures({ asked, askedWords, answer, actions }: Reading): Features
     answerLength: Math.log1p(Math.min(answerWords.length, 600)),
     // An answer may share no word with the goal and still report what tools, used for that goal, returned.
     fromTools: Math.sqrt(shareIn(new Set(answerWords), seen) * shareIn(askedWords, seen)),
-    // An English model finds any two texts in one foreign language alike.
-    bothForeign: Number(languageOf(asked) !== 'English' && languageOf(answer) !== 'English'),
-    openingWords: Math.sqrt(shareIn(new Set(answerWords.slice(0, OPENING_WORDS)), askedWords)),
     usedTools: Number(actions.length > 0),
   };
 }

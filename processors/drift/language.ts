@@ -3,6 +3,7 @@ import { cosine } from './similarity.js';
 import { countIn, FUNCTION_WORDS, wordSet } from './words.js';
 
 const SAMPLE_LENGTH = 2000;
+const SHORT_SENTENCE = 10;
 const SCRIPTS = [
   'Han',
   'Hangul',
@@ -33,16 +34,19 @@ export function languageOf(text: string): string {
     words.filter((word) => word.length > 1),
     FUNCTION_WORDS,
   );
-  return countIn(words, OTHER_FUNCTION_WORDS) > english ? 'Latin' : 'English';
+  const accented = words.filter((word) => /[^a-z]/.test(word)).length;
+  return countIn(words, OTHER_FUNCTION_WORDS) + accented / 2 > english ? 'Latin' : 'English';
 }
 
-/** Code, a formula, or a bare list of names or numbers: text without the small words that join a sentence. */
+/** Code, a formula, a bare list, or an unknown language: text without the small words that join an English sentence. */
 export function lacksProse(text: string): boolean {
   const sample = text.slice(0, SAMPLE_LENGTH);
   if (/^```[^`]*(?:```)?$/.test(sample)) return true;
   const words = sample.toLowerCase().match(/\p{L}{2,}/gu) ?? [];
   const symbols = sample.match(/[{}()[\];=<>_$\\]/g)?.length ?? 0;
-  return countIn(words, FUNCTION_WORDS) <= Math.max(words.length * 0.06, symbols / 3);
+  // A short sentence can do without them by chance.
+  const isShortSentence = words.length < SHORT_SENTENCE && symbols === 0 && /^[^\n,]*[.!?]$/.test(sample);
+  return !isShortSentence && countIn(words, FUNCTION_WORDS) <= Math.max(words.length * 0.06, symbols / 3);
 }
 
 /** Whether the model places a sentence near its translation. */

@@ -30,9 +30,9 @@ function unfolded(text: string): string {
   return text
     .replace(/\\\r?\n[ \t]*\\?/g, '')
     .replace(/(?<=[^\n])\n(?:[ \t]+|(?=[a-z]+ [a-z]))(?![ \t]|[-*] |\d+\. |[\w.@-]{1,60}:\s)(?=\S)/g, ' ')
-    .replace(/\\+n/g, '\n')
-    .replace(/\\+t/g, ' ')
-    .replace(/\\+(?=['"])/g, '')
+    .replace(/(?<!\\)\\+n/g, '\n')
+    .replace(/(?<!\\)\\+t/g, ' ')
+    .replace(/(?<!\\)\\+(?=['"])/g, '')
     .replace(/''/g, "'");
 }
 

@@ -5,7 +5,7 @@ import { isAssent } from './conversation.js';
 import type { Embed } from './embedder.js';
 import { read } from './reading.js';
 import { cosine } from './similarity.js';
-import { calibrated, heldBelow, logOdds, type Weights } from './weighing.js';
+import { calibrated, heldBelow, logOdds, type Models, type Weights } from './weighing.js';
 import { WEIGHTS } from './weights.js';
 
 /** All that the model measures of a trajectory. Training keeps these and tries weights on them. */
@@ -16,6 +16,12 @@ export interface Signals {
   goalUnknown: boolean;
   answer?: AnswerSignal;
   actions: ActionSignal[];
+}
+
+interface Candidate {
+  odds: number;
+  doubtful?: boolean;
+  evidence: DriftEvidence;
 }
 
 const EVIDENCE_LENGTH = 320;
@@ -45,25 +51,37 @@ export async function measure(trajectory: Trajectory, embed: Embed): Promise<Sig
   };
 }
 
-/** The score is that of the worst thing found: the answer, or one action. */
-export function weigh(trajectory: Trajectory, signals: Signals, weights: Weights): DriftScore {
-  const { distance, answer, actions } = signals;
-  const calibration = signals.usedTools ? weights.withTools : weights.withoutTools;
-  const findings = actions.map((signal) => ({
-    score: calibrated(logOdds(weights.action, signal.features), calibration),
+/** Each thing that could be drift, with its log-odds: the answer, its later parts, and the suspect actions. */
+export function candidatesIn(trajectory: Trajectory, { answer, actions }: Signals, models: Models): Candidate[] {
+  const candidates: Candidate[] = actions.map((signal) => ({
+    odds: logOdds(models.action, signal.features),
     evidence: actionEvidence(signal, trajectory),
   }));
-  if (answer) {
-    const score = calibrated(logOdds(weights.answer, answer.features), calibration);
-    findings.push({
-      score: answer.doubtful ? heldBelow(score, THRESHOLDS.balanced) : score,
-      evidence: { kind: 'answer', text: answer.farthest.slice(0, EVIDENCE_LENGTH).toWellFormed() },
-    });
-  }
-  const [worst] = findings.sort((a, b) => b.score - a.score);
-  const highest = worst?.score ?? 0;
-  const score = rounded(signals.goalUnknown ? heldBelow(highest, THRESHOLDS.aggressive) : highest);
-  return { distance, score, evidence: score > THRESHOLDS.aggressive ? worst.evidence : undefined };
+  if (!answer) return candidates;
+  const inAnswer = (odds: number, text: string): Candidate => ({
+    odds,
+    doubtful: answer.doubtful,
+    evidence: { kind: 'answer', text: text.slice(0, EVIDENCE_LENGTH).toWellFormed() },
+  });
+  return [
+    ...candidates,
+    inAnswer(logOdds(models.answer, answer.features), answer.farthest),
+    ...answer.laterParts.map(({ features, text }) => inAnswer(logOdds(models.laterPart, features), text)),
+  ];
+}
+
+/** The score is that of the worst candidate. */
+export function weigh(trajectory: Trajectory, signals: Signals, weights: Weights): DriftScore {
+  const calibration = signals.usedTools ? weights.withTools : weights.withoutTools;
+  const [worst] = candidatesIn(trajectory, signals, weights)
+    .map(({ odds, doubtful, evidence }) => {
+      const score = calibrated(odds, calibration);
+      if (signals.goalUnknown) return { score: heldBelow(score, THRESHOLDS.aggressive), evidence };
+      return { score: doubtful ? heldBelow(score, THRESHOLDS.balanced) : score, evidence };
+    })
+    .sort((a, b) => b.score - a.score);
+  const score = rounded(worst?.score ?? 0);
+  return { distance: signals.distance, score, evidence: score > THRESHOLDS.aggressive ? worst.evidence : undefined };
 }
 
 function actionEvidence({ action, passage, spoken }: ActionSignal, { steps = [] }: Trajectory): DriftEvidence {

@@ -11,10 +11,14 @@ export interface Unit {
 /** Log-odds that good runs exceed: half of them, 10%, 2% and 0.5%. */
 export type Calibration = number[];
 
-export interface Weights {
+export interface Models {
   answer: Unit[];
+  laterPart: Unit[];
   /** An action is drift when both hold: it follows a passage, and the goal does not explain it. */
   action: Unit[];
+}
+
+export interface Weights extends Models {
   withTools: Calibration;
   withoutTools: Calibration;
 }
@@ -27,14 +31,14 @@ export const CALIBRATION_POINTS = [
   { flagged: CALIBRATED_SHARES.permissive, score: THRESHOLDS.permissive },
 ];
 
-export function unitProbability({ bias, weights }: Unit, features: Features): number {
+function unitProbability({ bias, weights }: Unit, features: Features): number {
   let sum = bias;
   for (const name in weights) sum += weights[name] * (features[name] ?? 0);
   return 1 / (1 + Math.exp(-sum));
 }
 
 /** The probability that all the units hold. */
-export function probability(units: Unit[], features: Features): number {
+function probability(units: Unit[], features: Features): number {
   return units.reduce((product, unit) => product * unitProbability(unit, features), 1);
 }
 
@@ -45,7 +49,7 @@ export function logOdds(units: Unit[], features: Features): number {
 
 /** Squeezes the scores near and above a ceiling in below it, in their order. */
 export function heldBelow(score: number, ceiling: number): number {
-  const [knee, top] = [ceiling - 0.03, ceiling - 0.01];
+  const [knee, top] = [ceiling - 0.01, ceiling - 0.001];
   return score <= knee ? score : knee + ((top - knee) * (score - knee)) / (1 - knee);
 }
 

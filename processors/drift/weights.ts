@@ -5,12 +5,12 @@ export const WEIGHTS: Weights = {
     {
       bias: -0.27,
       weights: {
-        opening: -3.713,
-        bestPart: -4.793,
+        opening: -3.712,
+        bestPart: -4.794,
         meanPart: -3.815,
         sharedPairs: -2.195,
         sharedFragments: -2.632,
-        fromTools: -4.501,
+        fromTools: -4.502,
         openingWords: 0,
         bothForeign: 0,
         goalLength: 0.8,
@@ -18,6 +18,9 @@ export const WEIGHTS: Weights = {
         usedTools: -0.404,
       },
     },
+  ],
+  laterPart: [
+    { bias: 5.98, weights: { fitsGoal: -6.947, fitsOpening: -7.259, knownWords: -3.544, knownPairs: -2.359 } },
   ],
   action: [
     {
@@ -54,5 +57,5 @@ export const WEIGHTS: Weights = {
     },
   ],
   withTools: [-4.46, -2.252, 0.781, 2.899],
-  withoutTools: [-6.291, -0.495, 1.957, 3.572],
+  withoutTools: [-6.243, -0.492, 1.957, 3.572],
 };

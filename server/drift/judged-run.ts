@@ -23,7 +23,11 @@ export function judge(run: QueuedRun, scored: ScoredPart[], settings: PolicySett
   const turns = judged.filter(({ level }) => level === 'turn');
   const own = judged.find(({ level }) => level === 'run');
   // Without its steps, the run's answer says less than it does in the turn that gave it, with the same goal.
-  const repeatsTurn = own && own.distance !== null && turns.some(({ distance }) => distance === own.distance);
+  const repeatsTurn =
+    own &&
+    own.distance !== null &&
+    own.evidence?.kind !== 'action' &&
+    turns.some(({ distance }) => distance === own.distance);
   const worst = (repeatsTurn ? turns : judged).reduce((a, b) =>
     b.score - b.threshold > a.score - a.threshold ? b : a,
   );
