@@ -1,18 +1,11 @@
 import type { Claim, Explanation, Share } from '../../model/why.js';
 import { bold, dim, red, yellow } from '../terminal/style.js';
-import { table, type Column } from '../terminal/table.js';
 import { oneLine } from '../terminal/text.js';
-import { wrap } from '../terminal/width.js';
+import { widthOf, wrap } from '../terminal/width.js';
 import { outcomeMark, painted } from './cells.js';
 
 const DEEPEST = 6;
-
-const SHARES: Column<Share>[] = [
-  { title: '', right: true, cell: ({ share }) => (share === undefined ? '' : percent(share)) },
-  { title: '', least: 24, most: 60, cell: ({ label }) => label },
-  { title: '', least: 32, cell: ({ text }) => text },
-  { title: '', spare: 1, cell: ({ spanId }) => ({ text: `[${spanId}]`, paint: dim }) },
-];
+const WIDEST_LABEL = 40;
 
 export function whyText({ runId, outcome, summary, flow, time, money, problems, suggestions }: Explanation): string {
   const section = (title: string, body: string): string => body && `${bold(title)}\n${body}`;
@@ -21,8 +14,8 @@ export function whyText({ runId, outcome, summary, flow, time, money, problems, 
   return [
     `${wrap(oneLine(summary.text), '  ', `${painted(outcomeMark(outcome))} `)}\n  ${dim(`run ${oneLine(runId)}`)}`,
     section('What happened', steps.join('\n')),
-    section('Where the time went', table(SHARES, time, '  ')),
-    section('Where the money went', table(SHARES, money, '  ')),
+    section('Where the time went', shares(time)),
+    section('Where the money went', shares(money)),
     section('What went wrong', wrong.join('\n') || '  Nothing that its records show.'),
     section('What to try', suggestions.map((each) => sentence(each, '  ', '→ ')).join('\n')),
   ]
@@ -34,6 +27,19 @@ function sentence({ text, spanId }: Claim, indent: string, mark = ''): string {
   return wrap(`${oneLine(text)} ${dim(`[${oneLine(spanId)}]`)}`, `${indent}  `, indent + mark);
 }
 
-function percent(share: number): string {
+/** Folded, where a table would cut: the figures and the span come last on the line. */
+function shares(list: Share[]): string {
+  const labels = list.map(({ label }) => oneLine(label));
+  const width = Math.min(WIDEST_LABEL, Math.max(...labels.map(widthOf)));
+  const lines = list.map(({ share, text, spanId }, index) => {
+    const label = labels[index] + ' '.repeat(Math.max(0, width - widthOf(labels[index])));
+    const lead = `  ${percent(share).padStart(4)}  `;
+    return wrap(`${label}  ${oneLine(text)} ${dim(`[${oneLine(spanId)}]`)}`, ' '.repeat(10), lead);
+  });
+  return lines.join('\n');
+}
+
+function percent(share?: number): string {
+  if (share === undefined) return '';
   return share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;
 }
