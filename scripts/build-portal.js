@@ -14,6 +14,7 @@ export async function buildPortal() {
     format: 'esm',
     target: ['chrome123', 'firefox128', 'safari17.5'],
     loader: { '.woff2': 'file' },
+    external: ['/portal/*'],
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { StepDetail } from '../../model/api/run-detail.js';
 import { formatDuration, formatTime } from '../../model/format.js';
+import type { Kind } from '../../model/vocabulary.js';
 import { DecisionSummary } from '../run/decisions-tab.js';
 import { useRun } from '../run/run-view.js';
 import { formatDecimal, sentenceCase } from '../text/format.js';
@@ -12,6 +13,8 @@ import { Conversation } from './conversation.js';
 import { SystemPrompt, ToolsOnOffer } from './prompt.js';
 import { Retrieval } from './retrieval.js';
 import { UsageSection } from './usage.js';
+
+const TAKES_ARGUMENTS: Kind[] = ['tool', 'retrieval', 'memory', 'embedding'];
 
 function TextSection({ title, text }: { title: string; text?: string }): ReactNode {
   return (
@@ -63,7 +66,6 @@ function Details({ step }: { step: StepDetail }): ReactNode {
 export function StepSections({ step }: { step: StepDetail }): ReactNode {
   const { content, facts, decisions } = step;
   const events = step.records.flatMap((record) => record.events).sort((a, b) => a.timeMs - b.timeMs);
-  const hasArguments = content.arguments !== undefined || content.result !== undefined;
   return (
     <>
       <Alerts step={step} />
@@ -79,9 +81,14 @@ export function StepSections({ step }: { step: StepDetail }): ReactNode {
       <UsageSection step={step} />
       <SystemPrompt content={content} />
       <ToolsOnOffer content={content} />
-      <TextSection title={argumentsTitle(step)} text={content.arguments} />
-      <TextSection title="Result" text={content.result} />
-      {!hasArguments && <Conversation content={content} />}
+      {TAKES_ARGUMENTS.includes(facts.kind) ? (
+        <>
+          <TextSection title={argumentsTitle(step)} text={content.arguments} />
+          {content.documents.length === 0 && <TextSection title="Result" text={content.result} />}
+        </>
+      ) : (
+        <Conversation content={content} />
+      )}
       <Retrieval funnel={facts.retrieval} documents={content.documents} />
       {facts.evaluations && (
         <Section title="Evaluations">

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { StepDetail } from '../../model/api/run-detail.js';
 import { hasUsage } from '../../model/facts.js';
-import { formatCost, formatNumber } from '../../model/format.js';
+import { formatNumber } from '../../model/format.js';
 import { tokensByKind } from '../../model/usage.js';
+import { formatCostLike } from '../text/format.js';
 import { Figures, Section, Swatch } from '../ui/facts.js';
 
 const KINDS = {
@@ -23,6 +24,7 @@ export function UsageSection({ step: { facts, usage: counted, costByKind } }: { 
   if (!hasUsage(facts)) return facts.finishReason && <Figures figures={[['Finish reason', facts.finishReason]]} />;
   const tokens = tokensByKind(facts);
   const kinds = (Object.keys(KINDS) as (keyof typeof KINDS)[]).filter((kind) => tokens[kind]);
+  const typical = (facts.costUsd ?? 0) / 5;
   const source = facts.costSource ? COST_SOURCES[facts.costSource] : 'no price is known';
   return (
     <Section title="Tokens and cost" aside={facts.finishReason && `finish reason: ${facts.finishReason}`}>
@@ -40,7 +42,7 @@ export function UsageSection({ step: { facts, usage: counted, costByKind } }: { 
               <Swatch hue={KINDS[kind][1]} /> {KINDS[kind][0]}
             </span>
             <span className="number">{formatNumber(tokens[kind])}</span>
-            <span className="number soft">{costByKind && formatCost(costByKind[kind])}</span>
+            <span className="number soft">{costByKind && formatCostLike(costByKind[kind], typical)}</span>
           </div>
         ))}
         <div>
@@ -50,7 +52,7 @@ export function UsageSection({ step: { facts, usage: counted, costByKind } }: { 
           <strong className="number">
             {kinds.length > 0 && formatNumber(kinds.reduce((sum, kind) => sum + tokens[kind], 0))}
           </strong>
-          <strong className="number">{formatCost(facts.costUsd)}</strong>
+          <strong className="number">{formatCostLike(facts.costUsd, typical)}</strong>
         </div>
       </div>
       {!counted && (

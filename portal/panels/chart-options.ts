@@ -1,6 +1,6 @@
 import uPlot from 'uplot';
 import type { PanelData, Unit } from '../../model/dashboard.js';
-import { formatRoundCost } from '../text/format.js';
+import { formatRoundCost, ROUND_DURATIONS_MS, withoutZeros } from '../text/format.js';
 import { formatValue } from './cell.js';
 import { resolveColour } from './colours.js';
 import { stack, type Series } from './series.js';
@@ -21,7 +21,7 @@ function timeLabel(time: number, spacingMs: number): string {
 
 function valueLabel(value: number, unit: Unit): string {
   if (value === 0) return '0';
-  return unit === 'usd' ? formatRoundCost(value) : formatValue(value, unit).replace(/\.0(?=\D)| 00\w$/, '');
+  return unit === 'usd' ? formatRoundCost(value) : withoutZeros(formatValue(value, unit));
 }
 
 function barOf({ hue }: Series): uPlot.Series {
@@ -67,6 +67,7 @@ export function chartOf(
         size: 56,
         space: 34,
         grid: { stroke: resolveColour('line'), width: 1 },
+        ...(unit === 'ms' && { incrs: ROUND_DURATIONS_MS }),
         ...(unit === 'count' && { incrs: WHOLE_STEPS }),
         values: (_, ticks) => ticks.map((tick) => valueLabel(tick, unit)),
       },

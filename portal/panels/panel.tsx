@@ -22,7 +22,7 @@ function Stat({ data: { columns, rows } }: DrawingProps): ReactNode {
     <dl className="stats">
       {columns.map((column, index) => (
         <div key={column.name}>
-          <dt className={columns.length > 1 ? 'label' : 'unseen'}>{column.label}</dt>
+          <dt className="label">{column.label}</dt>
           <dd>
             <CellValue columns={columns} row={rows[0]} index={index} />
           </dd>

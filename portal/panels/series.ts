@@ -33,7 +33,9 @@ export function toSeries({ columns, rows, from, to, stepMs }: PanelData): Series
 }
 
 /** Each series on top of those before it. */
-export function stack(series: Series[]): number[][] {
-  let below: number[] = [];
-  return series.map(({ values }) => (below = values.map((value, step) => (value ?? 0) + (below[step] ?? 0))));
+export function stack(series: Series[]): Series['values'][] {
+  const tops: number[] = [];
+  return series.map(({ values }) =>
+    values.map((value, step) => (value ? (tops[step] = value + (tops[step] ?? 0)) : null)),
+  );
 }

@@ -1,70 +1,17 @@
 import { useMemo, type ReactNode } from 'react';
-import type { DriftCheck, RunDetail, StepRow } from '../../model/api/run-detail.js';
-import { formatDuration } from '../../model/format.js';
+import type { DriftCheck, RunDetail } from '../../model/api/run-detail.js';
 import { formatScore } from '../text/format.js';
-import { Badge, DriftBadge, KindIcon } from '../ui/badge.js';
+import { DriftBadge } from '../ui/badge.js';
 import { Meter } from '../ui/facts.js';
 import { FirstOf } from '../ui/first-of.js';
 import { Notice } from '../ui/notice.js';
-import { labelOf, useRun } from './run-view.js';
+import { Trail } from './drift-trail.js';
+import { useRun } from './run-view.js';
 import { SpanLink } from './span-link.js';
 
 /** The passages that drifted checks point at. */
 export function useEvidence({ drift }: RunDetail): string[] {
   return useMemo(() => [...new Set(drift.flatMap(({ drifted, evidence }) => (drifted && evidence) || []))], [drift]);
-}
-
-/** The tool calls under a step. Steps are listed depth first, so those under it come right after it. */
-function callsUnder(steps: StepRow[], top: number): number[] {
-  const calls = [];
-  for (let step = top + 1; steps[step]?.depth > steps[top].depth; step++)
-    if (steps[step].kind === 'tool') calls.push(step);
-  return calls;
-}
-
-function Evidence({ check }: { check: DriftCheck }): ReactNode {
-  return (
-    check.evidence && (
-      <blockquote>
-        <mark>{check.evidence}</mark>
-      </blockquote>
-    )
-  );
-}
-
-function Trail({ check }: { check: DriftCheck }): ReactNode {
-  const { detail, stepOf } = useRun();
-  const { steps } = detail;
-  const top = stepOf(check.spanId);
-  const calls = top === undefined ? [] : callsUnder(steps, top);
-  const left = check.drifted ? stepOf(check.evidenceSpanId) : undefined;
-  const leftAtCall = left !== undefined && calls.includes(left);
-  const leftHere = <Badge tone="warn">left its goal here</Badge>;
-  return (
-    <div className="trail">
-      <FirstOf items={calls} count={Math.max(12, Math.min(calls.indexOf(left!) + 3, 200))}>
-        {(step) => (
-          <div key={step} data-left={step === left}>
-            <SpanLink spanId={steps[step].spanId} className="row">
-              <KindIcon kind="tool" failed={steps[step].error !== undefined} />
-              <span className="clip">{labelOf(steps, step)}</span>
-              {step === left && leftHere}
-              <span className="faint small push">+{formatDuration(steps[step].offsetMs)}</span>
-            </SpanLink>
-            {step === left && <Evidence check={check} />}
-          </div>
-        )}
-      </FirstOf>
-      {check.drifted && !leftAtCall && check.evidence && (
-        <div data-left>
-          <SpanLink spanId={check.evidenceSpanId ?? check.spanId} className="row">
-            Its answer {leftHere}
-          </SpanLink>
-          <Evidence check={check} />
-        </div>
-      )}
-    </div>
-  );
 }
 
 function Check({ check, withTrail }: { check: DriftCheck; withTrail: boolean }): ReactNode {

@@ -17,8 +17,8 @@ export const COST: Column<Work> = {
   cell: (row) => formatCost(row.usage.costUsd, row.unpricedCalls),
 };
 export const WORK: Column<Work>[] = [
-  { title: 'Models', style: 'number soft', cell: (row) => formatCount(row.modelCalls) },
-  { title: 'Tools', style: 'number soft', cell: (row) => formatCount(row.toolCalls) },
+  { title: 'Model calls', style: 'number soft', cell: (row) => formatCount(row.modelCalls) },
+  { title: 'Tool calls', style: 'number soft', cell: (row) => formatCount(row.toolCalls) },
   { title: 'Tokens', style: 'number soft', cell: (row) => formatCount(totalTokens(row.usage)) },
   DURATION,
   COST,

@@ -4,6 +4,13 @@ import { formatCost, formatCount, UNKNOWN } from '../../model/format.js';
 const THREE_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
 
+/** The spacings that an axis of durations can have. */
+export const ROUND_DURATIONS_MS = [
+  ...[0.1, 1, 10, 100, 1000].flatMap((unit) => [1, 2, 5].map((count) => count * unit)),
+  ...[1000, 60_000].flatMap((unit) => [10, 15, 30, 60, 120, 300].map((count) => count * unit)),
+  ...[0.5, 1, 2, 7, 30, 365].map((days) => days * 86_400_000),
+].sort((a, b) => a - b);
+
 export function formatDecimal(value: number): string {
   return Math.abs(value) >= 100 ? formatCount(value) : THREE_DIGITS.format(value);
 }
@@ -31,4 +38,17 @@ export function formatRoundCost(usd: number): string {
 /** `repeated_tool_call` as "Repeated tool call". */
 export function sentenceCase(name: string): string {
   return name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
+}
+
+/** For a column of costs, whose points should line up: the decimals are those that suit a `typical` one. */
+export function formatCostLike(usd: number | undefined, typical: number): string {
+  if (usd === undefined) return UNKNOWN;
+  const decimals = typical >= 1 ? 2 : typical >= 0.001 ? 4 : 6;
+  const least = 10 ** -decimals;
+  return usd > 0 && usd < least / 2 ? `<$${least.toFixed(decimals)}` : `$${usd.toFixed(decimals)}`;
+}
+
+/** For an axis: 2s and 5m, not 2.0s and 5m 00s. */
+export function withoutZeros(figure: string): string {
+  return figure.replace(/\.0(?=\D)| 00\w$/, '');
 }

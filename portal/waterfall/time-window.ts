@@ -1,12 +1,8 @@
 import type { StepRow } from '../../model/api/run-detail.js';
+import { ROUND_DURATIONS_MS } from '../text/format.js';
 
 /** The stretch of a run that the waterfall's width stands for. */
 export type TimeWindow = Pick<StepRow, 'offsetMs' | 'durationMs'>;
-
-const TICK_STEPS_MS = [
-  ...[0.1, 1, 10, 100, 1000].flatMap((unit) => [1, 2, 5].map((count) => count * unit)),
-  ...[1000, 60_000].flatMap((unit) => [10, 15, 30, 60, 120, 300].map((count) => count * unit)),
-].sort((a, b) => a - b);
 
 export function wholeRun(steps: StepRow[]): TimeWindow {
   const start = steps.reduce((least, { offsetMs }) => Math.min(least, offsetMs), 0);
@@ -28,7 +24,7 @@ export function place(
 /** Round times from the window's start, at most `most` of them. */
 export function ticksOf({ durationMs }: TimeWindow, most: number): number[] {
   const least = durationMs / most;
-  const longest = TICK_STEPS_MS.at(-1)!;
-  const step = TICK_STEPS_MS.find((one) => one >= least) ?? Math.ceil(least / longest) * longest;
+  const longest = ROUND_DURATIONS_MS.at(-1)!;
+  const step = ROUND_DURATIONS_MS.find((one) => one >= least) ?? Math.ceil(least / longest) * longest;
   return Array.from({ length: Math.ceil((durationMs * 0.93) / step) }, (_, index) => index * step);
 }

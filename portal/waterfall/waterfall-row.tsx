@@ -1,9 +1,10 @@
 import { ChevronDown, ChevronRight, Lightbulb, TrendingUp } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { StepRow } from '../../model/api/run-detail.js';
-import { formatCost, formatCount, formatDuration, plural, totalTokens } from '../../model/format.js';
+import { formatCount, formatDuration, plural, totalTokens } from '../../model/format.js';
 import { sumUsage } from '../../model/usage.js';
 import { labelOf } from '../run/run-view.js';
+import { formatCostLike } from '../text/format.js';
 import { Badge, KindIcon, StateBadge } from '../ui/badge.js';
 import type { Row } from './rows.js';
 import { place, type TimeWindow } from './time-window.js';
@@ -50,10 +51,11 @@ interface Props {
   selected: boolean;
   hasFinding: boolean;
   leftGoal: boolean;
+  typicalCost: number;
 }
 
 export const WaterfallRow = memo(function WaterfallRow(props: Props): ReactNode {
-  const { steps, row, index, top, shown, selected, hasFinding, leftGoal } = props;
+  const { steps, row, index, top, shown, selected, hasFinding, leftGoal, typicalCost } = props;
   const { lane, open, depth } = row;
   const step = steps[row.step];
   const usage = lane ? sumUsage(lane.steps.map((own) => ({ usage: steps[own].usage ?? {} }))) : (step.usage ?? {});
@@ -102,7 +104,7 @@ export const WaterfallRow = memo(function WaterfallRow(props: Props): ReactNode 
       </span>
       <span className="number soft">{!lane && formatDuration(step.durationMs)}</span>
       <span className="number faint">{tokens !== undefined && formatCount(tokens)}</span>
-      <span className="number faint">{usage.costUsd !== undefined && formatCost(usage.costUsd)}</span>
+      <span className="number faint">{usage.costUsd !== undefined && formatCostLike(usage.costUsd, typicalCost)}</span>
     </div>
   );
 });

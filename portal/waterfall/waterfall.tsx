@@ -5,6 +5,7 @@ import { formatDuration, plural } from '../../model/format.js';
 import { useRun } from '../run/run-view.js';
 import { useKeys, type KeyBindings } from '../shell/keys.js';
 import { setParams, useParams } from '../shell/url-state.js';
+import { withoutZeros } from '../text/format.js';
 import { SearchField, Segments } from '../ui/controls.js';
 import { Notice } from '../ui/notice.js';
 import { useSize } from '../ui/use-size.js';
@@ -15,7 +16,7 @@ import { WaterfallRow } from './waterfall-row.js';
 /** In pixels, as in waterfall.css. The tabs and the ruler stay in view above the rows. */
 const ROW_HEIGHT = 26;
 const STUCK_HEIGHT = 38 + 26;
-const TICK_ROOM = 64;
+const TICK_ROOM = 52;
 
 function Ruler({ shown, count }: { shown: TimeWindow; count: number }): ReactNode {
   const [track, { width }] = useSize();
@@ -25,7 +26,7 @@ function Ruler({ shown, count }: { shown: TimeWindow; count: number }): ReactNod
       <span className="track" ref={track}>
         {ticksOf(shown, Math.max(width / TICK_ROOM, 1)).map((tick) => (
           <span key={tick} style={{ left: `${(tick / shown.durationMs) * 100}%` }}>
-            {tick ? formatDuration(tick).replace(/\.0(?=s)| 00\w$/, '') : 0}
+            {tick ? withoutZeros(formatDuration(tick)) : 0}
           </span>
         ))}
       </span>
@@ -125,6 +126,7 @@ export function Waterfall({ scroller, above }: { scroller: HTMLElement | null; a
     else select(row.step);
   }
 
+  const typicalCost = (detail.run.usage.costUsd ?? 0) / (detail.run.modelCalls || 1);
   const items = virtualizer.getVirtualItems();
   return (
     <div className="waterfall">
@@ -161,7 +163,7 @@ export function Waterfall({ scroller, above }: { scroller: HTMLElement | null; a
           {items.map(({ index }) => (
             <WaterfallRow
               key={index}
-              {...{ steps, index, shown }}
+              {...{ steps, index, shown, typicalCost }}
               row={rows[index]}
               top={index * ROW_HEIGHT}
               selected={index === current}
