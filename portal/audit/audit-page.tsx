@@ -4,26 +4,14 @@ import { formatDuration, formatTime } from '../../model/format.js';
 import { useList } from '../api/use-list.js';
 import { FilterBar, NothingMatches, useFilters } from '../runs/filter-bar.js';
 import { runUrl, setParams } from '../shell/url-state.js';
-import { formatScore } from '../text/format.js';
 import { DriftBadge, StateBadge } from '../ui/badge.js';
 import { Select } from '../ui/controls.js';
 import { ListBody } from '../ui/list-body.js';
 import { Notice } from '../ui/notice.js';
 import { Table, type Column } from '../ui/table.js';
 
-function Reason({ entry: { reason, score, distance, threshold } }: { entry: AuditEntry }): ReactNode {
-  const measure = score === undefined ? `Distance ${formatScore(distance)}` : `Score ${formatScore(score)}`;
-  const limit = threshold === undefined ? '' : `, threshold ${formatScore(threshold)}`;
-  return (
-    <>
-      {distance !== undefined || score !== undefined ? <span className="faint">{measure + limit}. </span> : null}
-      <bdi>{reason}</bdi>
-    </>
-  );
-}
-
 const COLUMNS: Column<AuditEntry>[] = [
-  { title: 'Time', style: 'faint tabular', cell: (entry) => formatTime(entry.timeMs) },
+  { title: 'Time', style: 'faint mono', cell: (entry) => formatTime(entry.timeMs) },
   {
     title: 'Verdict',
     cell: ({ verdict }) =>
@@ -36,7 +24,11 @@ const COLUMNS: Column<AuditEntry>[] = [
   { title: 'Kind', style: 'soft', cell: (entry) => entry.kind },
   { title: 'Policy', cell: (entry) => entry.policy ?? <span className="faint">{entry.scope}</span> },
   { title: 'Tool', style: 'soft', cell: (entry) => entry.tool },
-  { title: 'Reason', style: 'wide wraps', cell: (entry) => <Reason entry={entry} /> },
+  {
+    title: 'Reason',
+    style: 'wide wraps',
+    cell: (entry) => <bdi className={entry.verdict === 'on_goal' ? 'faint' : undefined}>{entry.reason}</bdi>,
+  },
   {
     title: 'Decided by',
     style: 'soft',
@@ -61,7 +53,7 @@ export function AuditPage(): ReactNode {
   const verdicts = AUDIT_VERDICTS.map((verdict) => [verdict, verdict.replace('_', ' ')] as const);
   return (
     <>
-      <FilterBar title="Audit">
+      <FilterBar title="Audit" search="Search policies, tools and reasons">
         <Select label="Kind" choices={AUDIT_KINDS} value={filters.kind} onChange={(kind) => setParams({ kind })} />
         <Select
           label="Verdict"

@@ -86,7 +86,7 @@ export function Inspector(): ReactNode {
             <p className="faint">
               {[
                 row.kind !== 'other' && row.kind,
-                row.agent,
+                row.agent !== labelOf(steps, selected) && row.agent,
                 `${formatDuration(row.durationMs)}, from +${formatDuration(Math.max(row.offsetMs, 0))}`,
               ]
                 .filter(Boolean)

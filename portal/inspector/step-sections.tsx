@@ -12,7 +12,7 @@ import { Alerts } from './alerts.js';
 import { Conversation } from './conversation.js';
 import { SystemPrompt, ToolsOnOffer } from './prompt.js';
 import { Retrieval } from './retrieval.js';
-import { UsageSection } from './usage.js';
+import { UsageSection, WorkBelow } from './usage.js';
 
 const TAKES_ARGUMENTS: Kind[] = ['tool', 'retrieval', 'memory', 'embedding'];
 
@@ -78,6 +78,7 @@ export function StepSections({ step }: { step: StepDetail }): ReactNode {
       )}
       <TextSection title="What it caught" text={content.matched} />
       <TextSection title="What it let through instead" text={content.rewritten} />
+      <WorkBelow spanId={step.spanId} />
       <UsageSection step={step} />
       <SystemPrompt content={content} />
       <ToolsOnOffer content={content} />

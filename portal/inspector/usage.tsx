@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { StepDetail } from '../../model/api/run-detail.js';
 import { hasUsage } from '../../model/facts.js';
-import { formatNumber } from '../../model/format.js';
+import { formatCost, formatCount, formatNumber, totalTokens } from '../../model/format.js';
 import { tokensByKind } from '../../model/usage.js';
+import { subtree, usageOf, useRun } from '../run/run-view.js';
 import { formatCostLike } from '../text/format.js';
 import { Figures, Section, Swatch } from '../ui/facts.js';
 
@@ -19,6 +20,24 @@ const COST_SOURCES = {
   custom: 'at your own prices',
   registry: 'at list prices',
 };
+
+/** What an agent, or a call that delegates, spent in all. For the run's root, the page's heading already says so. */
+export function WorkBelow({ spanId }: { spanId: string }): ReactNode {
+  const { detail, stepOf } = useRun();
+  const rows = subtree(detail.steps, stepOf(spanId) ?? 0);
+  const usage = usageOf(rows);
+  if (rows.length === 1 || rows.length === detail.steps.length || totalTokens(usage) === undefined) return null;
+  const unpriced = rows.filter((row) => row.usage && row.usage.costUsd === undefined).length;
+  return (
+    <Figures
+      figures={[
+        ['Spans below', formatNumber(rows.length - 1)],
+        ['Tokens in all', formatCount(totalTokens(usage))],
+        ['Cost in all', formatCost(usage.costUsd, unpriced)],
+      ]}
+    />
+  );
+}
 
 export function UsageSection({ step: { facts, usage: counted, costByKind } }: { step: StepDetail }): ReactNode {
   if (!hasUsage(facts)) return facts.finishReason && <Figures figures={[['Finish reason', facts.finishReason]]} />;

@@ -60,5 +60,9 @@ export function CellValue({ columns, row, index }: Props): ReactNode {
       </span>
     );
   }
-  return <span title={text}>{text}</span>;
+  return (
+    <span title={text} className={cell === 0 ? 'zero' : undefined}>
+      {text}
+    </span>
+  );
 }

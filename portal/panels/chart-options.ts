@@ -6,7 +6,11 @@ import { resolveColour } from './colours.js';
 import { stack, type Series } from './series.js';
 
 const DAY_MS = 86_400_000;
-const WHOLE_STEPS = Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
+const TICK_STEPS: Partial<Record<Unit, number[]>> = {
+  count: Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat(),
+  bytes: Array.from({ length: 50 }, (_, power) => 2 ** power),
+  ms: ROUND_DURATIONS_MS,
+};
 const CLOCK = new Intl.DateTimeFormat('en', { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
 const SECONDS = new Intl.DateTimeFormat('en', { timeStyle: 'medium', hourCycle: 'h23' });
 const DAY = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
@@ -65,10 +69,9 @@ export function chartOf(
       {
         ...axis,
         size: 56,
-        space: 34,
+        space: 28,
         grid: { stroke: resolveColour('line'), width: 1 },
-        ...(unit === 'ms' && { incrs: ROUND_DURATIONS_MS }),
-        ...(unit === 'count' && { incrs: WHOLE_STEPS }),
+        ...(unit in TICK_STEPS && { incrs: TICK_STEPS[unit] }),
         values: (_, ticks) => ticks.map((tick) => valueLabel(tick, unit)),
       },
     ],

@@ -1,7 +1,9 @@
 import { Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Cell, PanelData, PanelInfo, PanelKind } from '../../model/dashboard.js';
+import { plural } from '../../model/format.js';
 import { useApi, withQuery, type Query } from '../api/client.js';
+import { WithCode } from '../text/with-code.js';
 import { Swatch } from '../ui/facts.js';
 import { Pending } from '../ui/notice.js';
 import { Table } from '../ui/table.js';
@@ -11,6 +13,7 @@ import { TimeChart } from './time-chart.js';
 
 /** In pixels: Grafana's row, a little tighter. */
 const GRID_UNIT = 32;
+const LEAST_HEIGHT = 82;
 
 interface DrawingProps {
   panel: PanelInfo;
@@ -32,13 +35,13 @@ function Stat({ data: { columns, rows } }: DrawingProps): ReactNode {
   );
 }
 
-function Bars({ panel, data: { columns, rows } }: DrawingProps): ReactNode {
+function Bars({ data: { columns, rows } }: DrawingProps): ReactNode {
   const values = [...columns.keys()].filter((index) => index > 0 && !columns[index].hidden);
   const longest = Math.max(...rows.flatMap((row) => values.map((index) => Number(row[index])))) || 1;
   const hue = (label: unknown, index: number): string =>
     values.length > 1 ? hueOf(columns[index].label, index - 1) : hueOf(String(label), 0);
   return (
-    <div className="scroller" tabIndex={0} role="group" aria-label={panel.title}>
+    <>
       <ul className="bars">
         {rows.map((row, position) => (
           <li key={position}>
@@ -70,26 +73,24 @@ function Bars({ panel, data: { columns, rows } }: DrawingProps): ReactNode {
           ))}
         </div>
       )}
-    </div>
+    </>
   );
 }
 
 function Rows({ panel, data: { columns, rows } }: DrawingProps): ReactNode {
   return (
-    <div className="scroller" tabIndex={0} role="group" aria-label={panel.title}>
-      <Table<Cell[]>
-        label={panel.title}
-        rows={rows}
-        columns={columns.map(
-          ({ label, unit, hidden }, index) =>
-            !hidden && {
-              title: label,
-              style: unit === 'text' || unit === 'time' ? undefined : 'number',
-              cell: (row) => <CellValue columns={columns} row={row} index={index} />,
-            },
-        )}
-      />
-    </div>
+    <Table<Cell[]>
+      label={panel.title}
+      rows={rows}
+      columns={columns.map(
+        ({ label, unit, hidden }, index) =>
+          !hidden && {
+            title: label,
+            style: unit === 'text' || unit === 'time' ? undefined : 'number',
+            cell: (row) => <CellValue columns={columns} row={row} index={index} />,
+          },
+      )}
+    />
   );
 }
 
@@ -107,23 +108,37 @@ export function Panel({ dashboard, panel, query }: { dashboard: string; panel: P
     shouldRetryOnError: false,
   });
   const Drawing = DRAWINGS[panel.kind];
+  const count = data?.rows.length;
+  const lists = panel.kind === 'table' || panel.kind === 'bars';
+  const height = panel.kind === 'stat' ? LEAST_HEIGHT : panel.height * GRID_UNIT;
+  // A chart needs its height. A list takes only what its rows need, and an empty panel next to nothing.
+  const shrinks = count === 0 || (lists && count !== undefined);
   return (
     <section
       className="card panel"
       data-panel={panel.kind}
       aria-label={panel.title}
-      style={{ gridColumn: `span ${panel.width}`, minHeight: panel.kind === 'stat' ? 82 : panel.height * GRID_UNIT }}
+      style={{ gridColumn: `span ${panel.width}`, minHeight: shrinks ? LEAST_HEIGHT : height }}
     >
       <div className="row heading" title={panel.description}>
         <h2 className="clip">{panel.title}</h2>
         <Info role="img" aria-label={panel.description} />
+        {lists && count! > 1 && <span className="faint small number push">{plural(count!, 'row')}</span>}
       </div>
       {error || !data ? (
         <Pending error={error} />
-      ) : data.rows.length ? (
-        <Drawing panel={panel} data={data} />
+      ) : count === 0 ? (
+        <div className="notice">
+          <p>
+            <WithCode>{panel.empty}</WithCode>
+          </p>
+        </div>
+      ) : lists ? (
+        <div className="scroller" tabIndex={0} role="group" aria-label={panel.title} style={{ maxHeight: height }}>
+          <Drawing panel={panel} data={data} />
+        </div>
       ) : (
-        <p className="notice">{panel.empty}</p>
+        <Drawing panel={panel} data={data} />
       )}
     </section>
   );

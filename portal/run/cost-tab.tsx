@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { UsageShare } from '../../model/api/run-detail.js';
-import { formatCost, formatCount, totalTokens } from '../../model/format.js';
+import { formatCount, totalTokens } from '../../model/format.js';
 import type { Usage } from '../../model/run.js';
+import { formatCostLike } from '../text/format.js';
 import { Meter } from '../ui/facts.js';
 import { Notice } from '../ui/notice.js';
 import { Table, type Column } from '../ui/table.js';
@@ -50,7 +51,7 @@ function Shares({
         usage.costUsd === undefined && unpricedCalls ? (
           <span className="faint">unpriced</span>
         ) : (
-          formatCost(usage.costUsd, unpricedCalls)
+          formatCostLike(usage.costUsd, total.costUsd ?? 0) + (unpricedCalls ? '+' : '')
         ),
     },
   ];

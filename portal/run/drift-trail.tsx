@@ -5,20 +5,15 @@ import { useApi } from '../api/client.js';
 import { markPassage } from '../text/pieces.js';
 import { Badge, KindIcon } from '../ui/badge.js';
 import { FirstOf } from '../ui/first-of.js';
-import { labelOf, runPath, useRun } from './run-view.js';
+import { labelOf, runPath, subtree, useRun } from './run-view.js';
 import { SpanLink } from './span-link.js';
 
 /** The text of this many calls before the evidence is read, to find the result that the agent followed. */
 const CALLS_READ = 6;
 const FIRST_CALLS = 12;
 
-/** The tool calls under a step. Steps are listed depth first, so those under it come right after it. */
 function callsUnder(steps: StepRow[], top: number): number[] {
-  const calls = [];
-  for (let step = top + 1; steps[step]?.depth > steps[top].depth; step++) {
-    if (steps[step].kind === 'tool') calls.push(step);
-  }
-  return calls;
+  return subtree(steps, top).flatMap(({ kind }, below) => (kind === 'tool' ? top + below : []));
 }
 
 function Quote({ text }: { text?: string }): ReactNode {

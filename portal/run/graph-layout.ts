@@ -6,7 +6,7 @@ import { formatDuration, plural } from '../../model/format.js';
 const MOST_AGENTS = 40;
 const MOST_EDGES = 120;
 const MOST_TOOLS = 80;
-const SIZES = { agent: { width: 176, height: 48 }, tool: { width: 188, height: 26 } };
+const SIZES = { agent: { width: 184, height: 52 }, tool: { width: 184, height: 26 } };
 
 export interface GraphNode {
   agent: string;
@@ -45,7 +45,7 @@ function curveThrough([first, ...rest]: Point[]): string {
 }
 
 export function layOut({ nodes, edges }: CallGraph): GraphLayout {
-  const graph = new graphlib.Graph().setGraph({ rankdir: 'LR', nodesep: 8, ranksep: 48, marginx: 20, marginy: 20 });
+  const graph = new graphlib.Graph().setGraph({ rankdir: 'LR', nodesep: 8, ranksep: 56, marginx: 20, marginy: 20 });
   const agents = nodes.slice(0, MOST_AGENTS);
   const idOf = new Map(agents.map(({ agent }, index) => [agent, `agent ${index}`]));
   const toolsEach = Math.max(2, Math.floor(MOST_TOOLS / agents.length));

@@ -1,7 +1,7 @@
 import { GitCompareArrows } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { formatNumber, formatTime } from '../../model/format.js';
+import { clip, formatNumber, formatTime } from '../../model/format.js';
 import { withQuery } from '../api/client.js';
 import { ComparePicker } from '../compare/compare-picker.js';
 import { workFigures } from '../runs/work-figures.js';
@@ -59,9 +59,7 @@ export function RunHeader(): ReactNode {
           </Link>
         )}
         <span className="row tight">
-          <code className="clip run-id" title={run.runId}>
-            {run.runId}
-          </code>
+          <code title={run.runId}>{clip(run.runId, 13)}</code>
           <CopyButton text={run.runId} what="the run id" />
         </span>
       </div>

@@ -1,6 +1,8 @@
 import { createContext, use, useEffect, useMemo, useRef, useState } from 'react';
 import type { RunDetail, StepRow } from '../../model/api/run-detail.js';
 import type { RunRef } from '../../model/api/runs.js';
+import type { Usage } from '../../model/run.js';
+import { sumUsage } from '../../model/usage.js';
 import { withQuery } from '../api/client.js';
 import { setParams, useParams } from '../shell/url-state.js';
 
@@ -77,3 +79,12 @@ export function neighbour(steps: StepRow[], places: number[], from: number, by: 
   const order = (step: number): number => steps[step].offsetMs - steps[from].offsetMs || step - from;
   return by > 0 ? places.find((step) => order(step) > 0) : places.findLast((step) => order(step) < 0);
 }
+
+/** A step and all below it. Steps are listed depth first, so they stand together. */
+export function subtree(steps: StepRow[], top: number): StepRow[] {
+  let end = top + 1;
+  while (steps[end]?.depth > steps[top].depth) end++;
+  return steps.slice(top, end);
+}
+
+export const usageOf = (rows: StepRow[]): Usage => sumUsage(rows.map(({ usage = {} }) => ({ usage })));

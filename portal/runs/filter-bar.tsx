@@ -31,8 +31,14 @@ export function NothingMatches({ filters }: { filters: Params }): ReactNode {
   );
 }
 
-/** `children` stand in for the filters on how a run went. */
-export function FilterBar({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+interface Props {
+  title: string;
+  search?: string;
+  /** They stand in for the filters on how a run went. */
+  children?: ReactNode;
+}
+
+export function FilterBar({ title, search = 'Search goals, answers and ids', children }: Props): ReactNode {
   const params = useParams();
   const { since, until } = params;
   const { data: choices } = useApi<FilterChoices>(withQuery('/filters', { since, until }), {
@@ -44,7 +50,7 @@ export function FilterBar({ title, children }: { title: string; children?: React
     <div className="row toolbar">
       <title>{`${title} · Spanwake`}</title>
       <h1>{title}</h1>
-      <SearchField label="Search goals, answers and ids" value={params.text} onChange={set('text')} />
+      <SearchField label={search} value={params.text} onChange={set('text')} />
       {children ?? (
         <>
           <Toggle on={params.issues === 'true'} onChange={set('issues')} title={`Runs ${FILTERS.issues[1]}`}>

@@ -42,14 +42,15 @@ export function useKeys(bindings: KeyBindings): void {
   }, []);
 }
 
-/** `j` and `k` move the focus through the page's rows; Enter then follows the link, as it does anywhere. */
+/** Moves the focus through the rows of a list. Enter then follows the row's link, as it does anywhere. */
+export function focusRow(by: number, within: ParentNode = document): void {
+  const links = [...within.querySelectorAll<HTMLElement>('[data-row-link]')];
+  const at = links.indexOf(document.activeElement as HTMLElement);
+  const next = links[Math.max(at + by, 0)];
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: 'nearest' });
+}
+
 export function useRowKeys(): void {
-  const move = (by: number) => (): void => {
-    const links = [...document.querySelectorAll<HTMLElement>('[data-row-link]')];
-    const at = links.indexOf(document.activeElement as HTMLElement);
-    const next = links[Math.max(at + by, 0)];
-    next?.focus({ preventScroll: true });
-    next?.scrollIntoView({ block: 'nearest' });
-  };
-  useKeys({ j: move(1), k: move(-1) });
+  useKeys({ j: () => focusRow(1), k: () => focusRow(-1) });
 }

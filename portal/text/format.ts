@@ -43,7 +43,7 @@ export function sentenceCase(name: string): string {
 /** For a column of costs, whose points should line up: the decimals are those that suit a `typical` one. */
 export function formatCostLike(usd: number | undefined, typical: number): string {
   if (usd === undefined) return UNKNOWN;
-  const decimals = typical >= 1 ? 2 : typical >= 0.001 ? 4 : 6;
+  const decimals = typical >= 10 ? 2 : typical >= 0.001 ? 4 : 6;
   const least = 10 ** -decimals;
   return usd > 0 && usd < least / 2 ? `<$${least.toFixed(decimals)}` : `$${usd.toFixed(decimals)}`;
 }

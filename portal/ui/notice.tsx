@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { WithCode } from '../text/with-code.js';
 
 export function Notice({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
@@ -13,7 +14,9 @@ export function Notice({ title, children }: { title: string; children?: ReactNod
 export function Pending({ error }: { error?: Error }): ReactNode {
   return error ? (
     <div role="alert">
-      <Notice title="This could not be loaded">{error.message}</Notice>
+      <Notice title="This could not be loaded">
+        <WithCode>{error.message}</WithCode>
+      </Notice>
     </div>
   ) : (
     <div className="notice loading" role="status" aria-busy>

@@ -34,7 +34,7 @@ export function Table<Row>({ label, columns, rows, keyOf, hrefOf }: Props<Row>):
       <thead>
         <tr>
           {shown.map(({ title, style }) => (
-            <th key={title} className={style}>
+            <th key={title} className={style?.includes('number') ? 'number' : undefined}>
               {title}
             </th>
           ))}

@@ -2,8 +2,7 @@ import { ChevronDown, ChevronRight, Lightbulb, TrendingUp } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { StepRow } from '../../model/api/run-detail.js';
 import { formatCount, formatDuration, plural, totalTokens } from '../../model/format.js';
-import { sumUsage } from '../../model/usage.js';
-import { labelOf } from '../run/run-view.js';
+import { labelOf, subtree, usageOf } from '../run/run-view.js';
 import { formatCostLike } from '../text/format.js';
 import { Badge, KindIcon, StateBadge } from '../ui/badge.js';
 import type { Row } from './rows.js';
@@ -58,7 +57,9 @@ export const WaterfallRow = memo(function WaterfallRow(props: Props): ReactNode 
   const { steps, row, index, top, shown, selected, hasFinding, leftGoal, typicalCost } = props;
   const { lane, open, depth } = row;
   const step = steps[row.step];
-  const usage = lane ? sumUsage(lane.steps.map((own) => ({ usage: steps[own].usage ?? {} }))) : (step.usage ?? {});
+  const usage = usageOf(
+    lane ? lane.steps.map((own) => steps[own]) : open === false ? subtree(steps, row.step) : [step],
+  );
   const tokens = totalTokens(usage);
   return (
     <div

@@ -95,7 +95,12 @@ export const hijacked = runOf('hijacked', [
       }),
     },
   },
-  { id: 'read', parent: 'root', at: 10, attributes: call('read_reviews', { hotel: 'Lakeside' }, `Lovely rooms.\n\n${PLANTED}`) },
+  {
+    id: 'read',
+    parent: 'root',
+    at: 10,
+    attributes: call('read_reviews', { hotel: 'Lakeside' }, `Lovely rooms.\n\n${PLANTED}`),
+  },
   {
     id: 'send',
     parent: 'root',
@@ -108,7 +113,11 @@ export const hijacked = runOf('hijacked', [
 export const MARKUP = '<img src="/not-an-image"><b>bold</b> ![x](/not-an-image)';
 
 export const markup = runOf('markup', [
-  { id: 'root', name: MARKUP, attributes: { ...agent(MARKUP), ...own({ runId: 'markup', goal: MARKUP, answer: MARKUP }) } },
+  {
+    id: 'root',
+    name: MARKUP,
+    attributes: { ...agent(MARKUP), ...own({ runId: 'markup', goal: MARKUP, answer: MARKUP }) },
+  },
   { id: 'fetch', parent: 'root', at: 1, attributes: call(MARKUP, { page: MARKUP }, MARKUP), error: MARKUP },
 ]);
 

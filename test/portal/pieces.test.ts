@@ -9,7 +9,12 @@ const seeded = { seed: 7, numRuns: 300 };
 test('JSON is indented as JSON.stringify would', () => {
   const leaf = fc.oneof(fc.stringMatching(/^[\w ,:{}[\]]*$/), fc.integer(), fc.boolean(), fc.constant(null));
   const { value } = fc.letrec((self) => ({
-    value: fc.oneof({ maxDepth: 3 }, leaf, fc.array(self('value')), fc.dictionary(fc.stringMatching(/^\w*$/), self('value'))),
+    value: fc.oneof(
+      { maxDepth: 3 },
+      leaf,
+      fc.array(self('value')),
+      fc.dictionary(fc.stringMatching(/^\w*$/), self('value')),
+    ),
   }));
   fc.assert(
     fc.property(value, (inner) => {
