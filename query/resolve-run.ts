@@ -110,7 +110,7 @@ async function runsWith(
 export async function runOfSpan(reader: Reader, given: string, tenant?: string): Promise<RunRef> {
   const prefix = given.toLowerCase();
   const where = new Conditions(reader, tenant);
-  where.add(`startsWith(span_id, ${where.param(prefix)})`);
+  where.add(`startsWith(span_id, ${where.param(prefix)})`).add(unexpired());
   const traces = await reader.database.rows<{ tenant: string; traceId: string }>(
     `SELECT DISTINCT tenant, trace_id AS traceId FROM records WHERE ${where.sql} AND notEmpty(trace_id) LIMIT 2`,
     where.params,

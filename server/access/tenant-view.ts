@@ -30,8 +30,8 @@ export function statusFor(collector: Collector, tenant: string | undefined): Col
   };
 }
 
-export function flushFor(collector: Collector, tenant: string | undefined): Promise<void> {
-  return collector.flush().catch((error: unknown) => {
+export function flushFor(part: Pick<Collector, 'flush'>, tenant: string | undefined): Promise<void> {
+  return part.flush().catch((error: unknown) => {
     throw tenant === undefined ? error : new Refusal('unavailable', PROBLEM);
   });
 }

@@ -1,6 +1,7 @@
 import { streamSSE } from 'hono/streaming';
 import { resolveRun } from '../../query/resolve-run.js';
 import { Tail } from '../../query/tail.js';
+import { flushFor } from '../access/tenant-view.js';
 import type { Collector } from '../collector.js';
 import type { Api } from './context.js';
 import { flag, parameters, text } from './parameters.js';
@@ -21,7 +22,7 @@ export function tailRoutes(app: Api, { id, access, arrivals, pipeline, log }: Co
   app.get('/api/tail', async (context) => {
     const { reader } = context.var;
     const { since, run: given, follow = true, ...filters } = parameters(context, PARAMETERS);
-    if (!follow) await pipeline.flush();
+    if (!follow) await flushFor(pipeline, reader.tenant);
     const run = given === undefined ? undefined : await resolveRun(reader, given, filters.tenant);
     // A browser reconnects to the same URL, so the header must win.
     const start = context.req.header('Last-Event-ID') || (since ?? arrivals.storedThrough());
