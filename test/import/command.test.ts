@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
@@ -56,6 +56,22 @@ describe('spanwake import', () => {
     });
     await collector.cli('import', join(workspace, '.swarmkit'));
     expect(await rows()).toEqual(first);
+
+    // An answer with no name and no time still replaces the approval that was waiting.
+    const later = scratch(workspace);
+    const audit = new Database(join(later, '.swarmkit/audit.sqlite'));
+    const [{ payload }] = audit
+      .prepare("SELECT payload FROM audit_events WHERE run_id = ? AND event_type = 'funnel.gate_opened'")
+      .all(result().waiting) as any[];
+    audit.close();
+    const { gate_id, artifact_ref } = JSON.parse(payload);
+    mkdirSync(join(later, '.swarmkit/reviews'));
+    writeFileSync(
+      join(later, '.swarmkit/reviews/item.json'),
+      JSON.stringify({ status: 'rejected', artifact_ref, output: { gate_id } }),
+    );
+    await collector.cli('import', later);
+    await eventually(`SELECT verdict FROM decisions WHERE run_id = '${result().waiting}'`, ['deny']);
   });
 
   it('keeps every digit of OTLP lines from a gzipped pipe, splits what is too big, and names each bad line', async () => {

@@ -27,9 +27,11 @@ export function approvalSpans(events: AuditRow[], parent: string, run: RunRecord
         verdict: 'escalate',
         ...answer,
       };
-      return decisionSpan(spanIdOf(opening.event_id), parent, opening.timestamp, decision, {
+      const span = decisionSpan(spanIdOf(opening.event_id), parent, opening.timestamp, decision, {
         agent: opening.agent_id,
       });
+      // An answer with no time and no name must still outgrow the copy that was sent while it waited.
+      return { ...span, attributes: { 'swarmkit.approval.answer': answer?.verdict } };
     });
 }
 
