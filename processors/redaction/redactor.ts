@@ -1,53 +1,72 @@
-import { perKey, ValueType, type Attribute } from '../../model/attributes.js';
-import { Source } from '../../model/bytes/source.js';
-import type { Emitter, MetricPoint, TraceRecord } from '../../model/record.js';
-import { AnchorScanner } from './anchor-scanner.js';
+import { Attribute, perKey, ValueType, type AttributeKey } from '../../model/attributes.js';
+import type { Emitter, Metric, MetricPoint, TraceRecord } from '../../model/record.js';
+import { credentialScanner, maskCredentials, maskFound, SHORTEST_SECRET } from './credentials.js';
 import { cutInlineMedia, LEAST_MEDIA_BYTES, mayHoldMedia } from './inline-media.js';
-import { CREDENTIAL_PATTERNS, isSecretKey, MASK, type Pattern } from './patterns.js';
+import { isOpaque, secrecyOfKey } from './named-secrets.js';
+import type { PrivacyOptions } from './options.js';
+import { MASK } from './pattern.js';
+import { optionalMask } from './personal-data.js';
+import { pseudonym } from './pseudonym.js';
 
-const SHORTEST_SECRET = 10;
 const MOST_CLEAN_NAMES = 4096;
-const hasSecretKey = perKey(isSecretKey);
 
-/** Masks credentials in everything that a record carries. It runs first, so nothing else ever sees them. */
+type KeyKind = ReturnType<typeof secrecyOfKey> | 'itself';
+
+/** Masks secrets in everything that a record carries. It runs first, so nothing else ever sees them. */
 export class Redactor {
-  private readonly patterns: Pattern[];
-  private readonly scanner: AnchorScanner;
-  /** Span and event names repeat, so each is checked once. */
+  private readonly optional: ReturnType<typeof optionalMask>;
+  private readonly idKeys: Set<string>;
+  private readonly kindOf: (key: AttributeKey) => KeyKind;
+  /** Names repeat, so each is checked once. */
   private readonly cleanNames = new Set<string>();
+  private lastMetric?: Metric;
 
-  constructor(patterns: Pattern[] = CREDENTIAL_PATTERNS) {
-    this.patterns = patterns;
-    this.scanner = new AnchorScanner(patterns.map((pattern) => pattern.anchors));
+  /** `idKeys` are the attributes that name a run, a session or a user. */
+  constructor(options: PrivacyOptions = {}, idKeys: string[] = []) {
+    this.optional = optionalMask(options);
+    this.idKeys = new Set(idKeys);
+    this.kindOf = perKey((name) => (this.text(name) === name ? secrecyOfKey(name) : 'itself'));
   }
 
   emitter(emitter: Emitter): void {
     this.attributes(emitter.resource);
     this.attributes(emitter.scopeAttributes);
+    for (const field of ['scopeName', 'scopeVersion', 'scopeSchemaUrl', 'resourceSchemaUrl'] as const)
+      emitter[field] = this.name(emitter[field]);
   }
 
   record(record: TraceRecord): void {
+    const { rare } = record;
     record.name = this.name(record.name);
-    record.statusMessage = this.text(record.statusMessage);
+    if (record.statusMessage) record.statusMessage = this.text(record.statusMessage);
     this.attributes(record.attributes);
     if (record.body) this.value(record.body);
-    if (record.rare?.traceState) record.rare.traceState = this.text(record.rare.traceState);
+    if (rare?.traceState) rare.traceState = this.text(rare.traceState);
+    if (rare?.severityText) rare.severityText = this.name(rare.severityText);
     for (const event of record.events) {
       event.name = this.name(event.name);
       this.attributes(event.attributes);
     }
-    if (record.links) for (const link of record.links) this.attributes(link.attributes);
+    if (!record.links) return;
+    for (const link of record.links) {
+      link.traceState = this.text(link.traceState);
+      this.attributes(link.attributes);
+    }
   }
 
   point(point: MetricPoint): void {
-    this.attributes(point.attributes);
+    const { metric } = point;
+    if (metric !== this.lastMetric)
+      for (const field of ['name', 'description', 'unit'] as const) metric[field] = this.name(metric[field]);
+    this.lastMetric = metric;
+    // Series that one mask made alike would overwrite each other.
+    this.attributes(point.attributes, true);
     for (const exemplar of point.exemplars) this.attributes(exemplar.attributes);
   }
 
   text(text: string): string {
-    if (text.length < SHORTEST_SECRET) return text;
-    const source = Source.of(text);
-    return this.mask(text, this.scanner.scan(source, 0, source.buffer.length));
+    const masked = maskCredentials(text);
+    return this.optional ? this.optional(masked) : masked;
   }
 
   private name(name: string): string {
@@ -58,30 +77,35 @@ export class Redactor {
     return masked;
   }
 
-  private attributes(attributes: Attribute[]): void {
-    for (const attribute of attributes) {
+  private attributes(attributes: Attribute[], keepApart = false): void {
+    for (let index = 0; index < attributes.length; index++) {
+      const attribute = attributes[index];
+      const kind = this.kindOf(attribute.key);
+      if (kind === 'no') this.value(attribute, keepApart);
       // A number or a flag under such a key is a count or a setting.
-      if (attribute.size > 0 && hasSecretKey(attribute.key)) attribute.replace(MASK, ValueType.string);
-      else this.value(attribute);
+      else if (kind === 'always' ? attribute.size > 0 : kind === 'if-opaque' && isOpaqueValue(attribute))
+        attribute.replace(keepApart ? pseudonym(attribute.text()) : MASK, ValueType.string);
+      else this.value(attribute, keepApart);
+      if (kind === 'itself')
+        attributes[index] = Attribute.of(pseudonym(attribute.key.name), attribute.text(), attribute.type);
     }
   }
 
-  private value(attribute: Attribute): void {
+  private value(attribute: Attribute, keepApart = false): void {
     const { source, start, end, size } = attribute;
-    if (size < SHORTEST_SECRET) return;
-    const groups = this.scanner.scan(source, start, end);
+    const groups = size < SHORTEST_SECRET ? 0 : credentialScanner.scan(source, start, end);
     const media = size >= LEAST_MEDIA_BYTES && mayHoldMedia(source.buffer, start, end);
-    if (groups === 0 && !media) return;
+    const optional = size > 0 && attribute.type !== ValueType.bytes ? this.optional : undefined;
+    if (groups === 0 && !media && !optional) return;
     const text = attribute.text();
-    const masked = this.mask(media ? cutInlineMedia(text) : text, groups);
-    if (masked !== text)
-      attribute.replace(masked, attribute.type === ValueType.json ? ValueType.json : ValueType.string);
+    let masked = maskFound(media ? cutInlineMedia(text) : text, groups);
+    if (optional) masked = optional(masked);
+    if (masked === text) return;
+    if (keepApart || this.idKeys.has(attribute.key.name)) attribute.replace(pseudonym(text), ValueType.string);
+    else attribute.replace(masked, attribute.type === ValueType.json ? ValueType.json : ValueType.string);
   }
+}
 
-  private mask(text: string, groups: number): string {
-    return this.patterns.reduce(
-      (result, pattern, index) => (groups & (1 << index) ? pattern.mask(result) : result),
-      text,
-    );
-  }
+function isOpaqueValue(attribute: Attribute): boolean {
+  return attribute.type === ValueType.string && isOpaque(attribute.text()) && Number.isNaN(Number(attribute.text()));
 }

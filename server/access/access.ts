@@ -106,7 +106,7 @@ export class Access {
     this.checkProvenance(provenance);
     const { tenant, rights } = this.admit(authorization, ['ingest', 'gateway']);
     if (!rights.includes('gateway')) return { tenant };
-    if (!this.gateways.has(tenant)) this.gateways.set(tenant, new Gateway(tenant));
+    if (!this.gateways.has(tenant)) this.gateways.set(tenant, new Gateway(tenant, this.settings));
     return { tenant, gateway: this.gateways.get(tenant) };
   }
 

@@ -2,21 +2,22 @@ import { LRUCache } from 'lru-cache';
 import { isTenantName } from '../../model/access.js';
 import { textAttribute } from '../../model/attributes.js';
 import type { MetricPoint, TraceRecord } from '../../model/record.js';
-import { DIALECTS } from '../../processors/dialects/index.js';
+import { keysFor, type ProcessorOptions } from '../../processors/options.js';
 import type { RecordProcessor } from '../../processors/record-processor.js';
 import { decode, type OtlpRequest } from '../../receiver/decode.js';
 
 const MOST_TRACES = 200_000;
 /** Two tenants have used this trace id, so a record that names neither cannot be placed. */
 const CONTESTED = '';
-const TENANT_KEYS = DIALECTS.flatMap(({ facts }) => facts?.tenantId ?? []);
 
 /** Places the records of a trusted gateway in the tenants that they name. What names none stays in the key's own. */
 export class Gateway {
   private readonly own: string;
+  private readonly tenantKeys: string[];
   private readonly tenantOfTrace = new LRUCache<string, string>({ max: MOST_TRACES });
 
-  constructor(ownTenant: string) {
+  constructor(ownTenant: string, options: ProcessorOptions) {
+    this.tenantKeys = keysFor(options, 'tenantId');
     this.own = ownTenant;
   }
 
@@ -41,7 +42,7 @@ export class Gateway {
 
   ofPoint({ attributes, metric }: MetricPoint): string {
     for (const list of [attributes, metric.emitter.resource]) {
-      for (const key of TENANT_KEYS) {
+      for (const key of this.tenantKeys) {
         const named = textAttribute(list, key);
         if (named !== undefined) return this.allowed(named);
       }

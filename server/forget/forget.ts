@@ -16,7 +16,7 @@ export async function forget(collector: Collector, request: ForgetRequest, by?: 
   // The spool's files are deleted once their records are stored, so this is what takes the subject out of them.
   await collector.pipeline.flush();
   return withPatience(collector.storage.database.connection, async (database) => {
-    const subject = await findSubject({ ...collector.reader(), database }, request);
+    const subject = await findSubject({ ...collector.reader(), database }, request, collector.settings);
     const erasure = await measure(database, subject);
     const { kind, id, tenant, runs, records, points } = erasure;
     if (runs + records + points === 0) throw new Refusal('not-found', `Nothing is stored for that ${kind}.`);

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Erasure, ForgetRequest } from '../../model/erasure.js';
 import { Refusal } from '../../model/errors.js';
-import { DIALECTS } from '../../processors/dialects/index.js';
+import { keysFor, type ProcessorOptions } from '../../processors/options.js';
 import { pseudonym } from '../../processors/redaction/pseudonym.js';
 import type { Reader } from '../../query/reader.js';
 import { resolveRun } from '../../query/resolve-run.js';
@@ -23,7 +23,7 @@ const FACTS = { run: 'runId', session: 'sessionId', user: 'userId' } as const;
 const RESOURCE = "JSONExtract(toString(emitter), 'resource', 'Map(String, String)')";
 const NO_TRACE = "trace_id = toFixedString('', 32)";
 
-export async function findSubject(reader: Reader, request: ForgetRequest): Promise<Subject> {
+export async function findSubject(reader: Reader, request: ForgetRequest, options: ProcessorOptions): Promise<Subject> {
   const { database } = reader;
   const { kind } = request;
   if (kind === 'tenant') {
@@ -35,7 +35,7 @@ export async function findSubject(reader: Reader, request: ForgetRequest): Promi
   // ClickHouse keeps the text of a deletion on disk, so the id goes into it only as a hash.
   const hashes = [id, pseudonym(id)].map((text) => `unhex('${createHash('sha256').update(text).digest('hex')}')`);
   const is = (expression: string): string => `SHA256(${expression}) IN (${hashes.join(', ')})`;
-  const keys = textSet(DIALECTS.flatMap(({ facts }) => facts?.[FACTS[kind]] ?? []));
+  const keys = textSet(keysFor(options, FACTS[kind]));
   const namedIn = (map: string): string => `mapExists((key, value) -> key IN ${keys} AND ${is('value')}, ${map})`;
   const ownRuns = is(`${kind}_id`);
   const ownRecords = `${namedIn(attributeMap('shape', 'plain', 'text'))} OR ${namedIn(RESOURCE)}`;

@@ -1,5 +1,5 @@
 // Records can come after some of their run has expired. The analysis that follows must not be worse than the one before.
-import type { Run } from '../../model/run.js';
+import type { Finding, Run } from '../../model/run.js';
 import type { Step } from '../../model/step.js';
 import { LONG_QUERY, textSet, type Database } from '../../storage/database.js';
 import { hasExpired, type Retention } from '../../storage/rows/expiry.js';
@@ -18,7 +18,17 @@ export interface Textless {
   analysis: number;
 }
 
-/** Gives runs whose text has expired what was worked out from it before: the tools on offer, and their drift. */
+interface EarlierRow {
+  run_id: string;
+  offered_tools: string[];
+  types: Finding['type'][];
+  spans: string[];
+  messages: string[];
+}
+
+const FOUND_IN_TEXT: Finding['type'][] = ['empty_answer', 'tool_not_offered'];
+
+/** Gives runs whose text has expired what was worked out from it before: the tools on offer, findings and drift. */
 export async function carryOver(database: Database, tenant: string, textless: Textless[]): Promise<void> {
   // Before its root came, a run may have been stored under one of its trace ids.
   const idsOf = ({ run }: Textless): string[] => [run.runId, ...run.traceIds];
@@ -32,8 +42,11 @@ export async function carryOver(database: Database, tenant: string, textless: Te
     return (run) => idsOf(run).flatMap((id) => rows.get(id) ?? [])[0];
   };
   const [rowOf, driftOf] = await Promise.all([
-    read<{ run_id: string; offered_tools: string[] }>(
-      `SELECT run_id, offered_tools FROM run_rows FINAL WHERE ${earlier} AND NOT superseded`,
+    read<EarlierRow>(
+      `
+      SELECT run_id, offered_tools, finding.type AS types, finding.span_id AS spans, finding.message AS messages
+      FROM run_rows FINAL
+      WHERE ${earlier} AND NOT superseded`,
     ),
     read(`SELECT * EXCEPT evidence FROM run_drift FINAL WHERE ${earlier} ORDER BY analysis`),
   ]);
@@ -42,11 +55,23 @@ export async function carryOver(database: Database, tenant: string, textless: Te
   for (const item of textless) {
     const { run, analysis } = item;
     run.scorable = false;
-    run.offeredTools = [...new Set([...(rowOf(item)?.offered_tools ?? []), ...run.offeredTools])];
+    const row = rowOf(item);
+    if (row) inherit(run, row);
     const scored = driftOf(item);
     if (scored) drift.push({ ...scored, run_id: run.runId, start_time: timeText(run.startMs), analysis });
   }
   if (drift.length > 0) await database.insert('run_drift', drift);
+}
+
+function inherit(run: Run, { offered_tools: tools, types, spans, messages }: EarlierRow): void {
+  run.offeredTools = [...new Set([...tools, ...run.offeredTools])];
+  const steps = new Map(run.tree.steps.map((step) => [step.spanId, step]));
+  const found = new Set(run.findings.map(({ type, step }) => type + step.spanId));
+  types.forEach((type, index) => {
+    const step = steps.get(spans[index]);
+    if (step && FOUND_IN_TEXT.includes(type) && !found.has(type + step.spanId))
+      run.findings.push({ type, step, message: messages[index] });
+  });
 }
 
 function timeText(ms: number): string {

@@ -3,10 +3,9 @@ import type { PrivacyOptions } from '../../processors/redaction/options.js';
 import type { Retention, RetentionPolicy } from '../../storage/rows/expiry.js';
 import { flag, number, setting, structured, type SettingsOf } from '../config/setting.js';
 
+const DAYS_RULE = 'expected a number of days above 0, or forever';
 // Elsewhere 0 often means "for ever", so taking it for "delete at once" would be a trap.
-const days = number(
-  z.union([z.number().positive(), z.literal('forever')], { error: 'expected a number of days above 0, or forever' }),
-).optional();
+const days = number(z.union([z.number().positive(DAYS_RULE), z.literal('forever')], { error: DAYS_RULE })).optional();
 
 const pattern = z.string().superRefine((source, context) => {
   try {

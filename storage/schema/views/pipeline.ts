@@ -1,4 +1,5 @@
 import { PIPELINE_TENANT } from '../../../model/vocabulary.js';
+import { unexpired } from '../../rows/expiry.js';
 import { visibleTenant, type View } from '../view.js';
 
 /** The points are gauges and deltas, so no window is needed, and a filter on `time` reads only its hours. */
@@ -27,5 +28,5 @@ export const PIPELINE_VIEW: View = {
     ],
     ['value', 'Float64', 'Records or requests in the interval, bytes, or milliseconds', 'ifNull(t.value, 0)'],
   ],
-  from: `metric_points AS t FINAL WHERE t.tenant = '${PIPELINE_TENANT}' AND ${visibleTenant('t.tenant')}`,
+  from: `metric_points AS t FINAL WHERE t.tenant = '${PIPELINE_TENANT}' AND ${unexpired('t.')} AND ${visibleTenant('t.tenant')}`,
 };
