@@ -7,6 +7,8 @@ export const READER_LOGIN = 'spanwake_reader';
 /** The file in the data folder that holds the read-only login's password. */
 export const READER_PASSWORD_FILE = 'sql-password';
 
+const TABLE_ENGINES = ['MergeTree', 'ReplacingMergeTree', 'AggregatingMergeTree'];
+
 /** All that a reader may select from. */
 export function readableViews(database: string): string[] {
   return VIEWS.map((view) => `${database}.${view.name}`);
@@ -20,6 +22,9 @@ ${statements([
   `CREATE DATABASE IF NOT EXISTS ${database}`,
   `CREATE USER IF NOT EXISTS ${OWNER_LOGIN} IDENTIFIED BY '<password>'`,
   `GRANT ALL ON ${database}.* TO ${OWNER_LOGIN}`,
+  ...TABLE_ENGINES.map((engine) => `GRANT TABLE ENGINE ON ${engine} TO ${OWNER_LOGIN}`),
+  // `forget` looks there to see that erased rows have left the disk. It shows only the account's own tables.
+  `GRANT SELECT ON system.parts TO ${OWNER_LOGIN}`,
   `CREATE USER IF NOT EXISTS ${READER_LOGIN} IDENTIFIED BY '<password>'
   SETTINGS readonly = 1, max_execution_time = 60 CHANGEABLE_IN_READONLY`,
   ...readableViews(database).map((view) => `GRANT SELECT ON ${view} TO ${READER_LOGIN}`),
