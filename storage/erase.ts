@@ -9,7 +9,7 @@ export type Doomed = Record<string, string>;
 const REMOVAL_PATIENCE_MS = 30_000;
 
 /** Keys and logins are not a tenant's data. Links go last, as they are how the rest is found after a failure. */
-export const TENANT_TABLES = FORMAT_1_TABLES.filter(({ columns }) => columns.startsWith('\n  tenant String'))
+export const TENANT_TABLES = FORMAT_1_TABLES.filter(({ columns }) => columns.trimStart().startsWith('tenant '))
   .map(({ name }) => name)
   .sort((a, b) => Number(a === 'links') - Number(b === 'links'));
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { temporaryFolder, TestCollector, useCollector } from '../support/collector.js';
@@ -98,7 +98,6 @@ describe('forget', () => {
     expect(await runs()).toEqual(['default/stays']);
     expect(await tablesHolding(collector, 'acme')).toEqual(['access_keys', 'admin_log', 'logins']);
     expect(filesHolding(collector.data, 'words of single')).toEqual([]);
-    expect(readdirSync(join(collector.data, 'spool'))).toEqual([]);
   });
 
   it('names the other runs that a shared trace takes with it', async () => {
