@@ -100,11 +100,21 @@ export class Client {
     const authorization = this.key ? { Authorization: `Bearer ${this.key}` } : {};
     return new Promise((resolve, reject) => {
       request(url, { ...this.trust, method, signal, headers: { ...authorization, ...headers } }, resolve)
-        .on('error', (error) => {
-          const advice = 'Start one with `spanwake serve`, or give its address with --url.';
-          reject(new UserError(`No collector answers at ${this.url.origin} (${messageOf(error)}). ${advice}`));
-        })
+        .on('error', (error) => reject(new UserError(unreachable(this.url, error))))
         .end(body);
     });
   }
+}
+
+function unreachable({ origin }: URL, error: NodeJS.ErrnoException): string {
+  if (/CERT|SIGNATURE/.test(error.code ?? '')) {
+    const advice = 'For your own authority, or a self-signed certificate, set NODE_EXTRA_CA_CERTS to its PEM file.';
+    return `The certificate of ${origin} is not trusted (${messageOf(error)}). ${advice}`;
+  }
+  if (error.code === 'EPROTO') return `${origin} does not speak TLS. Try http:// in --url.`;
+  const advice =
+    error.code === 'ECONNRESET' && origin.startsWith('http:')
+      ? 'If it uses TLS, write https:// in --url.'
+      : 'Start one with `spanwake serve`, or give its address with --url.';
+  return `No collector answers at ${origin} (${messageOf(error)}). ${advice}`;
 }
