@@ -70,8 +70,10 @@ export class Conditions {
 
 const SEARCHED = [
   ...['goal', 'answer', 'name', 'outcome_reason', "arrayStringConcat(agents, '\\n')"],
-  ...['run_id', 'trace_id', 'session_id', 'user_id'],
+  ...['session_id', 'user_id'],
 ];
+/** A hex id matches only from its start, since a number such as 42 is somewhere in one of nine. */
+const SEARCHED_IDS = ['run_id', 'trace_id'];
 
 /** The view to read runs from, and the conditions that keep those which pass the filters. */
 export function filteredRuns(
@@ -90,7 +92,14 @@ export function filteredRuns(
   if (filters.agent !== undefined) where.add(`has(agents, ${where.param(filters.agent)})`);
   if (filters.issues !== undefined) where.add(filters.issues ? 'issues > 0' : 'issues = 0');
   if (filters.drifted !== undefined) where.add(filters.drifted ? 'drifted' : 'NOT drifted');
-  if (filters.text !== undefined) where.add(where.contains(SEARCHED, filters.text));
+  if (filters.text !== undefined) {
+    const wanted = where.param(filters.text);
+    const ids = SEARCHED_IDS.map(
+      (id) =>
+        `positionCaseInsensitiveUTF8(${id}, ${wanted}) BETWEEN 1 AND if(match(${id}, '[^0-9a-f-]'), length(${id}), 1)`,
+    );
+    where.add([where.contains(SEARCHED, filters.text), ...ids].join(' OR '));
+  }
   return { view: filters.drifted === undefined ? 'run_totals' : 'runs', where };
 }
 
