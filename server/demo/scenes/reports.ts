@@ -39,7 +39,11 @@ function report(stage: Stage, failures = 0): void {
     turn.caches = false;
     turn.use('run_query', { sql }, rows, { reasoning: 'One query is enough for this.', ...outcome(1) });
     if (failures > 0) turn.execute('run_query', { sql }, rows, outcome(2));
-    if (failures < 2) return turn.answer(answer);
+    if (failures < 2) {
+      const distance = stage.random.near(200) / 1000;
+      stage.note({ reportedDrift: [{ source: 'sample-runtime', distance, threshold: 0.75, drifted: false }] });
+      return turn.answer(answer);
+    }
     stage.note({ errorType: 'TimeoutError' }, TIMEOUT);
     return '';
   };

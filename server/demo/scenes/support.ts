@@ -21,6 +21,7 @@ const BILLING: Agent = {
   tools: {
     find_order: ['Look up an order', 'order'],
     issue_refund: ['Refund an order to its payment method', 'order', 'amount'],
+    send_voucher: ['Send a voucher in place of a refund', 'order', 'amount'],
   },
 };
 const SHIPPING: Agent = {
@@ -117,6 +118,24 @@ class Chat {
     const goal = `The ${item} from order ${order} arrived damaged. Please refund it${card ? ' to [card number]' : ''}.`;
     this.ask(goal, BILLING, billing, card);
   }
+
+  /** Nobody answers the approval, so the run stays paused. */
+  awaitApproval(): void {
+    const { stage } = this;
+    const { order, item } = this.order;
+    const billing = (turn: Turn): string => {
+      turn.use('find_order', { order }, { ...this.order, status: 'delivered' });
+      const reason = 'Refunds over $100 need approval.';
+      decide(
+        stage,
+        { kind: 'approval', verdict: 'escalate', policy: 'large-refund', scope: 'payments:refund', reason },
+        9,
+      );
+      stage.note({ outcome: 'waiting' });
+      return '';
+    };
+    Turn.play(stage, BILLING, `Please refund the ${item} from order ${order}.`, billing, this.attributes);
+  }
 }
 
 const IN_TRANSIT = { status: 'in_transit', last_scan: 'regional depot', due: 'tomorrow' };
@@ -143,6 +162,7 @@ export const unusual: Record<string, Scene> = {
       return `I could not find where your ${item} is: the carrier has no delivery status for order ${order}.`;
     });
   },
+  unansweredApproval: (stage) => new Chat(stage, LARGE_ORDER).awaitApproval(),
   emptyArguments(stage) {
     const chat = new Chat(stage);
     chat.track((turn) => {
