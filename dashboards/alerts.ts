@@ -126,7 +126,7 @@ GROUP BY tenant, service`,
     minutes: 5,
     // A report waits in the same spool as the records, so the age of the latest one is a lag too.
     sql: `SELECT round(greatest(
-  dateDiff('second', ifNull(maxOrNull(time), ${FROM}), ${TO}),
+  toFloat64(dateDiff('second', ifNull(maxOrNull(time), ${FROM}), ${TO})),
   ifNull(minOrNull(p.value) / 1000, 0))) AS value
 FROM pipeline AS p
 WHERE ${inRange('time')} AND name = 'spanwake.analysis.lag'`,
@@ -158,15 +158,16 @@ WHERE ${inRange('time')} AND name = 'spanwake.analysis.lag'`,
   {
     id: 'ingest-stopped',
     title: 'Ingest stopped',
-    minutes: 210,
-    // Only after steady traffic: a runtime that is used now and then may be quiet.
-    sql: `SELECT toFloat64(countIf(half_hours_ago = 0) = 0 AND count() >= 6) AS value
+    minutes: 27 * 60,
+    // Only after steady traffic: a runtime that is used now and then may be quiet. It then holds for a day.
+    sql: `SELECT toFloat64(min(half_hours_ago) > 0
+  AND hasAll(groupArray(half_hours_ago), range(min(half_hours_ago), min(half_hours_ago) + 6))) AS value
 FROM (
   SELECT DISTINCT intDiv(dateDiff('second', time, ${TO}), 1800) AS half_hours_ago
   FROM pipeline AS p
   WHERE ${inRange('time')} AND name = 'spanwake.accepted' AND p.value > 0)`,
     above: 0,
-    summary: 'Nothing has arrived for 30 minutes, after three hours of steady traffic.',
+    summary: 'Nothing has arrived for 30 minutes or more, after three hours of steady traffic.',
     advice: 'Look for refused requests, such as those with a revoked key, then at the runtimes and their endpoint.',
     link: pipelinePanel('rejects'),
   },

@@ -9,6 +9,10 @@ const HEALTH = [column('calls', 'count'), trouble('errors'), trouble('error_rate
 /** A tool is in use if any agent calls it, since a run's tools on offer are not told apart by agent. */
 const TOOL_USE = matching('run_start_time', { agent: 'true', model: 'true' });
 
+/** SwarmKit reports no calls of its own tools for planning and delegation, so their use is unknown. */
+const SWARMKIT_CONTROL =
+  "(source = 'swarmkit' AND match(tool, '^delegate_to_|^(create|read|update)-(scope|task-plan|task-result)'))";
+
 /** Tool calls and model calls get the same panels. */
 const SUBJECTS = [
   {
@@ -179,7 +183,7 @@ LIMIT 12`,
 FROM (
   SELECT arrayJoin(offered_tools) AS tool, count() AS runs
   FROM run_totals
-  WHERE ${RUNS}
+  WHERE ${RUNS} AND NOT ${SWARMKIT_CONTROL}
   GROUP BY tool)
 WHERE tool NOT IN (SELECT tool FROM tool_calls WHERE ${TOOL_USE} GROUP BY tool)
 ORDER BY runs DESC, tool
