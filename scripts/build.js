@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { buildPortal } from './build-portal.js';
 
-const FOLDERS = ['model', 'receiver', 'processors', 'storage', 'query', 'dashboards', 'server', 'cli'];
+const FOLDERS = ['model', 'receiver', 'processors', 'storage', 'query', 'dashboards', 'server', 'cli', 'docker'];
 const files = FOLDERS.flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)));
 
 rmSync('dist', { recursive: true, force: true });

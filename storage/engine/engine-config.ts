@@ -22,6 +22,13 @@ export interface EngineSettings {
 const ANYWHERE = { ip: '::/0' };
 const LOOPBACK = { ip: ['127.0.0.0/8', '::1'] };
 
+export const READER_PROFILE = {
+  readonly: 1,
+  max_execution_time: 60,
+  // Grafana sets this on every request.
+  constraints: { max_execution_time: { changeable_in_readonly: '' } },
+};
+
 /** Writes the server and user configuration, and returns the path of the former. */
 export function writeEngineConfig(settings: EngineSettings): string {
   const usersFile = join(settings.directory, 'users.xml');
@@ -57,12 +64,7 @@ function usersConfig({ host, owner, readers, readable }: EngineSettings): object
       default: {},
       // `default` can have no password, as the start-up query logs in as it. That query holds its only session.
       startup: { max_sessions_for_user: 1 },
-      reader: {
-        readonly: 1,
-        max_execution_time: 60,
-        // Grafana sets this on every request.
-        constraints: { max_execution_time: { changeable_in_readonly: '' } },
-      },
+      reader: READER_PROFILE,
     },
     quotas: { default: {} },
     users: {
@@ -79,12 +81,12 @@ function ownAddresses(): string[] {
   return Object.values(networkInterfaces()).flatMap((addresses = []) => addresses.map(({ address }) => address));
 }
 
-function credentials({ password }: Login): object {
+export function credentials({ password }: Pick<Login, 'password'>): object {
   return { password_sha256_hex: createHash('sha256').update(password).digest('hex'), networks: ANYWHERE };
 }
 
 /** chdb is built without YAML. A list repeats its element. */
-function element(name: string, value: unknown): string {
+export function element(name: string, value: unknown): string {
   if (Array.isArray(value)) return value.map((item) => element(name, item)).join('');
   const content =
     typeof value === 'object' && value !== null

@@ -14,6 +14,16 @@ export function readableViews(database: string): string[] {
   return VIEWS.map((view) => `${database}.${view.name}`);
 }
 
+/** All that the collector's own login needs on a server. */
+export function ownerGrants(database: string): string[] {
+  return [
+    `GRANT ALL ON ${database}.*`,
+    ...TABLE_ENGINES.map((engine) => `GRANT TABLE ENGINE ON ${engine}`),
+    // `forget` looks there to see that erased rows have left the disk. It shows only the account's own tables.
+    'GRANT SELECT ON system.parts',
+  ];
+}
+
 /** What `serve` does to a server, and the two accounts that its administrator makes, as SQL to review. */
 export function schemaScript(database: string): string {
   const statements = (list: string[]): string => list.map((statement) => `${statement};`).join('\n');
@@ -21,10 +31,7 @@ export function schemaScript(database: string): string {
 ${statements([
   `CREATE DATABASE IF NOT EXISTS ${database}`,
   `CREATE USER IF NOT EXISTS ${OWNER_LOGIN} IDENTIFIED BY '<password>'`,
-  `GRANT ALL ON ${database}.* TO ${OWNER_LOGIN}`,
-  ...TABLE_ENGINES.map((engine) => `GRANT TABLE ENGINE ON ${engine} TO ${OWNER_LOGIN}`),
-  // `forget` looks there to see that erased rows have left the disk. It shows only the account's own tables.
-  `GRANT SELECT ON system.parts TO ${OWNER_LOGIN}`,
+  ...ownerGrants(database).map((grant) => `${grant} TO ${OWNER_LOGIN}`),
   `CREATE USER IF NOT EXISTS ${READER_LOGIN} IDENTIFIED BY '<password>'
   SETTINGS readonly = 1, max_execution_time = 60 CHANGEABLE_IN_READONLY`,
   ...readableViews(database).map((view) => `GRANT SELECT ON ${view} TO ${READER_LOGIN}`),
