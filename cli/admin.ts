@@ -18,7 +18,7 @@ export function adminCommand(
   return withSettings(clientCommand(parent, nameAndArguments, description), settings);
 }
 
-/** Undefined when no address was given, and no collector is running on the data folder. */
+/** Undefined when no address or key was given, and no collector is running on the data folder. */
 export async function findAdminClient(command: Command): Promise<Client | undefined> {
   const options = command.opts<ClientOptions>();
   const local = await runningOn(loadConfiguration(command.opts()).settings.data);
@@ -28,7 +28,8 @@ export async function findAdminClient(command: Command): Promise<Client | undefi
   // The folder's key goes to its own collector and to no other address.
   const isLocal = local && (!(addressed || inherited) || sameAddress(options.url, local.url));
   if (isLocal) return new Client({ ...local, key: key ?? local.key });
-  return addressed || inherited ? new Client(options) : undefined;
+  // Whoever gives a key means a running collector, such as a container's at the usual address.
+  return addressed || inherited || key ? new Client(options) : undefined;
 }
 
 export async function adminClient(command: Command): Promise<Client> {

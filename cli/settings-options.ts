@@ -1,15 +1,17 @@
 import type { Command } from 'commander';
-import { optionName, type Setting } from '../server/config/setting.js';
+import { optionName, variableName, type Setting } from '../server/config/setting.js';
 import { SETTINGS, type Settings } from '../server/config/settings.js';
 
 /** Adds `--config` and an option for each of these settings. Defaults are applied later, so that a source can be told. */
 export function withSettings(command: Command, names = Object.keys(SETTINGS) as (keyof Settings)[]): Command {
-  command.option('--config <FILE>', 'a YAML file of these options');
+  command.option('--config <FILE>', 'a YAML file of settings');
   for (const name of names) {
     const { schema, placeholder, help }: Setting = SETTINGS[name];
     const preset = schema.safeParse(undefined).data;
     const shown = typeof preset === 'string' || typeof preset === 'number' ? ` (default: ${preset})` : '';
     command.option(`--${optionName(name)}${placeholder && ` <${placeholder}>`}`, help + shown);
   }
-  return command.addHelpText('after', '\nEach option is also a variable: --http-port is SPANWAKE_HTTP_PORT.');
+  const example = names.includes('httpPort') ? 'httpPort' : names[0];
+  const note = `Each setting is also a variable: --${optionName(example)} is ${variableName(example)}.`;
+  return command.addHelpText('after', `\n${note}`);
 }

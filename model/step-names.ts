@@ -1,4 +1,5 @@
 // How sentences name the steps of a run.
+import { formatNumber } from './format.js';
 import type { Step } from './step.js';
 import { isModelCall } from './vocabulary.js';
 
@@ -18,5 +19,5 @@ export function labelOf(step: Step): string {
 
 /** " 3 times", and nothing for once. */
 export function times(count: number): string {
-  return count === 1 ? '' : count === 2 ? ' twice' : ` ${count} times`;
+  return count === 1 ? '' : count === 2 ? ' twice' : ` ${formatNumber(count)} times`;
 }

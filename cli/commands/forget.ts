@@ -2,10 +2,12 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { SUBJECT_KINDS, type Erasure, type ErasureRecord, type ForgetRequest } from '../../model/erasure.js';
 import { UserError } from '../../model/errors.js';
+import { formatNumber, formatTime, plural } from '../../model/format.js';
 import { adminClient, adminCommand } from '../admin.js';
 import { printJson, type Client, type ClientOptions } from '../client.js';
 import { table } from '../terminal/table.js';
 import { oneLine } from '../terminal/text.js';
+import { wrap } from '../terminal/width.js';
 
 type Options = ClientOptions & Partial<Record<ForgetRequest['kind'], string>> & { yes?: boolean; history?: boolean };
 
@@ -36,7 +38,7 @@ async function forget(options: Options, command: Command): Promise<void> {
   const done = await client.post<Erasure>('/api/admin/forget', { kind, id, tenant, erase: true });
   if (options.json) return printJson(done);
   const disk = done.offDisk ? 'It is gone from the spool and the disk.' : 'ClickHouse has yet to delete the old files.';
-  console.log(`\nErased ${amounts(done)}. ${disk}\nBackups keep their copy.`);
+  console.log(`\n${wrap(`Erased ${amounts(done)}. ${disk} Backups keep their copy.`)}`);
   if (kind === 'tenant') console.log("The tenant's keys still work: end them with `spanwake keys revoke`.");
 }
 
@@ -48,19 +50,15 @@ function requestOf(options: Options): ForgetRequest {
 }
 
 function amounts({ runs, records, points }: Pick<Erasure, 'runs' | 'records' | 'points'>): string {
-  const count = (value: number, noun: string): string =>
-    `${value.toLocaleString('en')} ${noun}${value === 1 ? '' : 's'}`;
-  return `${count(runs, 'run')}, ${count(records, 'record')} and ${count(points, 'metric point')}`;
+  return `${plural(runs, 'run')}, ${plural(records, 'record')} and ${plural(points, 'metric point')}`;
 }
 
 function describe(plan: Erasure): string {
   const { kind, id, tenant, sample, runs, bystanders } = plan;
   const where = kind === 'tenant' ? '' : ` in the tenant "${oneLine(tenant)}"`;
   const lines = [
-    `The ${kind} "${oneLine(id)}"${where} has ${amounts(plan)}.`,
-    ...sample.map(
-      ({ runId, name, startMs }) => `  ${new Date(startMs).toISOString()}  ${oneLine(`${runId}  ${name}`)}`,
-    ),
+    wrap(`Forgetting the ${kind} "${oneLine(id)}"${where} erases ${amounts(plan)}.`),
+    ...sample.map(({ runId, name, startMs }) => `  ${formatTime(startMs)}  ${oneLine(runId)}  ${oneLine(name)}`),
   ];
   if (runs > sample.length) lines.push(`  and ${runs - sample.length} more`);
   if (bystanders.length > 0)
@@ -82,12 +80,14 @@ async function history(client: Client, options: Options): Promise<void> {
   console.log(
     table(
       [
-        { title: 'TIME', cell: ({ time }) => time },
+        { title: 'TIME', cell: ({ time }) => formatTime(Date.parse(time)) },
         { title: 'BY', cell: ({ by }) => by },
         { title: 'TENANT', cell: ({ tenant }) => tenant },
         { title: 'KIND', cell: ({ kind }) => kind },
         { title: 'SHA-256 OF ID', cell: ({ idSha256 }) => idSha256.slice(0, 16) },
-        { title: 'ERASED', cell: (erasure) => amounts(erasure) },
+        { title: 'RUNS', right: true, cell: ({ runs }) => formatNumber(runs) },
+        { title: 'RECORDS', right: true, cell: ({ records }) => formatNumber(records) },
+        { title: 'POINTS', right: true, spare: 1, cell: ({ points }) => formatNumber(points) },
       ],
       erasures,
     ),

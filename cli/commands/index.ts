@@ -18,17 +18,26 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   ask: () => import('./ask.js'),
   sql: () => import('./sql.js'),
   import: () => import('./import.js'),
-  connect: () => import('./connect.js'),
-  grafana: () => import('./grafana.js'),
   export: () => import('./export.js'),
   flush: () => import('./flush.js'),
+  connect: () => import('./connect.js'),
+  grafana: () => import('./grafana.js'),
+  mcp: () => import('./mcp.js'),
   keys: () => import('./keys.js'),
   forget: () => import('./forget.js'),
   backup: () => import('./backup.js'),
   restore: () => import('./restore.js'),
   drift: () => import('./drift.js'),
-  mcp: () => import('./mcp.js'),
   config: () => import('./config.js'),
   prices: () => import('./prices.js'),
   schema: () => import('./schema.js'),
+};
+
+/** The headings in help, by the command that comes first under each. */
+export const HEADINGS: Record<string, string | undefined> = {
+  serve: 'Collect:',
+  status: 'Read runs:',
+  import: 'Move data:',
+  connect: 'Connect other tools:',
+  keys: 'Administer:',
 };

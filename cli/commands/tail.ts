@@ -10,7 +10,7 @@ import { withFilters } from '../reading.js';
 import { dim, red } from '../terminal/style.js';
 import { harmlessJson, oneLine } from '../terminal/text.js';
 import { wrap } from '../terminal/width.js';
-import { costIfKnown, dotted, painted, tokenFlow, verdictCell, workMark } from '../views/cells.js';
+import { costIfKnown, dotted, painted, tokenFlow, verdictCell, withoutKind, workMark } from '../views/cells.js';
 import { typePaint } from '../views/log.js';
 
 type Options = ClientOptions & RunFilters & { raw?: boolean; follow: boolean };
@@ -19,6 +19,7 @@ const RETRY_MS = 1000;
 /** The collector sends something every 15 seconds, so a connection that is silent for this long is dead. */
 const SILENCE_MS = 60_000;
 const HELP = `
+It filters on what each record says by itself, as a run's name, session and outcome often come last.
 Events come in the order that the collector received them. If it restarts, tail carries on where it was.
 
 Examples:
@@ -105,7 +106,7 @@ function eventText(event: TailEvent): string {
   );
   const mark = status === 'error' || kind === 'tool' ? painted(workMark(status === 'error')) : '';
   const lines = [
-    [oneLine(subject), mark, dim(oneLine(figures))].filter(Boolean).join('  '),
+    [withoutKind(subject, type), mark, dim(oneLine(figures))].filter(Boolean).join('  '),
     status === 'error' && event.statusMessage && red(oneLine(event.statusMessage)),
     ...decisions.map(
       ({ verdict, policy, reason }) => `${painted(verdictCell(verdict))} ${oneLine(dotted(policy, reason))}`,

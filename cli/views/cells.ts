@@ -66,6 +66,11 @@ export function costIfKnown(usage: Usage | undefined): string {
   return usage?.costUsd === undefined ? '' : formatCost(usage.costUsd);
 }
 
+/** Span names often begin with their kind, which is shown beside them already. */
+export function withoutKind(name: string, kind: string): string {
+  return oneLine(name.startsWith(`${kind} `) ? name.slice(kind.length) : name);
+}
+
 /** The parts that are there, between dots. */
 export function dotted(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');

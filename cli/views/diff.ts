@@ -12,7 +12,7 @@ import { bold, dim, green, plain, red, yellow, type Paint } from '../terminal/st
 import { table, type Column } from '../terminal/table.js';
 import { oneLine } from '../terminal/text.js';
 import { wrap } from '../terminal/width.js';
-import { dotted } from './cells.js';
+import { dotted, withoutKind } from './cells.js';
 
 const DEEPEST = 8;
 /** Both values of a change go on one line when together they are no longer than this. */
@@ -75,7 +75,7 @@ function rowLines({ state, depth, a, b, changes, skipped }: DiffRow): string[] {
     sides.some(({ costUsd }) => costUsd) && figure(({ costUsd }) => formatCost(costUsd)),
   );
   const indent = '  '.repeat(Math.min(depth, DEEPEST));
-  const title = paint(`${sides[0].kind} ${figure(({ label }) => oneLine(label))}`);
+  const title = paint(`${sides[0].kind} ${figure(({ label, kind }) => withoutKind(label, kind))}`);
   // The title already shows another name.
   const details = changes.filter((change) => change.a !== a?.label || change.b !== b?.label);
   return [

@@ -3,7 +3,17 @@ import { formatDuration } from '../../model/format.js';
 import { cyan, dim, magenta, plain, red, yellow, type Paint } from '../terminal/style.js';
 import { harmless, oneLine } from '../terminal/text.js';
 import { fit, padded, terminalWidth, widthOf, wrap } from '../terminal/width.js';
-import { costIfKnown, dotted, painted, runFigures, runHeading, tokenFlow, verdictCell, workMark } from './cells.js';
+import {
+  costIfKnown,
+  dotted,
+  painted,
+  runFigures,
+  runHeading,
+  tokenFlow,
+  verdictCell,
+  withoutKind,
+  workMark,
+} from './cells.js';
 
 const TYPE_PAINTS: Record<string, Paint> = { agent: plain, model: magenta, embedding: magenta, tool: cyan, drift: red };
 
@@ -22,7 +32,9 @@ export function logText({ run, entries }: RunLog): string {
     const agent = agentWidth > 0 ? `${padded(agentOf(entry), agentWidth)}  ` : '';
     const lead = `  ${dim(offset(entry).padStart(timeWidth))}  ${agent}${typePaint(type)(type.padEnd(typeWidth))}  `;
     const mark = verdict ? verdictCell(verdict) : failed || type === 'tool' ? workMark(failed === true) : undefined;
-    const said = [oneLine(subject), mark && painted(mark), dim(oneLine(figures(entry)))].filter(Boolean).join('  ');
+    const said = [withoutKind(subject, type), mark && painted(mark), dim(oneLine(figures(entry)))]
+      .filter(Boolean)
+      .join('  ');
     const why = detail ? `\n${(failed ? red : plain)(oneLine(detail))}` : '';
     return wrap(said + why, ' '.repeat(widthOf(lead)), lead);
   });

@@ -38,7 +38,7 @@ export function runTable(runs: RunSummary[]): string {
       { title: 'RUN', least: 12, last: true, cell: (run) => short(run.runId) },
       ...tenantColumn(runs),
       { title: 'AGE', right: true, spare: 1, cell: (run) => age(run.startMs) },
-      { title: 'NAME', least: 10, most: 40, cell: (run) => run.name },
+      { title: 'NAME', least: terminalWidth() < WIDE ? 10 : 20, most: 40, cell: (run) => run.name },
       OUTCOME,
       terminalWidth() < WIDE
         ? { title: 'AGENTS', right: true, cell: (run) => String(run.agents.length) }

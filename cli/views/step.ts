@@ -88,7 +88,7 @@ function contentSections({ facts: { kind }, content }: StepDetail, verbose: bool
 function toolList({ tools }: Content, verbose: boolean): string {
   const lines = tools.map(({ name, description = '', parameters }) => {
     const schema = verbose && parameters !== undefined ? `\n${dim(harmless(JSON.stringify(parameters)))}` : '';
-    return `${cyan(oneLine(name))}  ${oneLine(description)}${schema}`;
+    return wrap(`${cyan(oneLine(name))}  ${oneLine(description)}${schema}`, '  ', '', 2);
   });
   return lines.join('\n');
 }

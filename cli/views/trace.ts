@@ -32,7 +32,7 @@ export function traceText({ run, steps, graph, byAgent, byModel }: RunDetail, al
 const TREE: Column<Branch>[] = [
   {
     title: 'STEP',
-    least: 24,
+    least: 32,
     most: 100,
     cell: ({ step, lead }) => ({ lead, text: label(step), paint: step.kind === 'agent' ? bold : plain }),
   },

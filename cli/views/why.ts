@@ -1,11 +1,10 @@
 import type { Claim, Explanation, Share } from '../../model/why.js';
 import { bold, dim, red, yellow } from '../terminal/style.js';
 import { oneLine } from '../terminal/text.js';
-import { widthOf, wrap } from '../terminal/width.js';
+import { padded, terminalWidth, widthOf, wrap } from '../terminal/width.js';
 import { outcomeMark, painted } from './cells.js';
 
 const DEEPEST = 6;
-const WIDEST_LABEL = 40;
 
 export function whyText({ runId, outcome, summary, flow, time, money, problems, suggestions }: Explanation): string {
   const section = (title: string, body: string): string => body && `${bold(title)}\n${body}`;
@@ -27,16 +26,27 @@ function sentence({ text, spanId }: Claim, indent: string, mark = ''): string {
   return wrap(`${oneLine(text)} ${dim(`[${oneLine(spanId)}]`)}`, `${indent}  `, indent + mark);
 }
 
-/** Folded, where a table would cut: the figures and the span come last on the line. */
+/** In columns where all fit. Otherwise long figures go below their label, so that nothing is cut. */
 function shares(list: Share[]): string {
-  const labels = list.map(({ label }) => oneLine(label));
-  const width = Math.min(WIDEST_LABEL, Math.max(...labels.map(widthOf)));
-  const lines = list.map(({ share, text, spanId }, index) => {
-    const label = labels[index] + ' '.repeat(Math.max(0, width - widthOf(labels[index])));
-    const lead = `  ${percent(share).padStart(4)}  `;
-    return wrap(`${label}  ${oneLine(text)} ${dim(`[${oneLine(spanId)}]`)}`, ' '.repeat(10), lead);
+  const rows = list.map(({ share, label, text, spanId }) => ({
+    lead: `  ${percent(share).padStart(4)}  `,
+    label: oneLine(label),
+    figures: oneLine(text),
+    span: dim(`[${oneLine(spanId)}]`),
+  }));
+  const width = Math.max(...rows.map(({ label }) => widthOf(label)));
+  const lines = rows.map(({ lead, label, figures, span }) => `${lead}${padded(label, width)}  ${figures} ${span}`);
+  if (lines.every(fits)) return lines.join('\n');
+  const indent = ' '.repeat(10);
+  const folded = rows.map(({ lead, label, figures, span }) => {
+    const line = `${lead}${label}: ${figures} ${span}`;
+    return fits(line) ? line : `${wrap(`${label} ${span}`, indent, lead)}\n${wrap(figures, indent)}`;
   });
-  return lines.join('\n');
+  return folded.join('\n');
+}
+
+function fits(line: string): boolean {
+  return widthOf(line) <= terminalWidth();
 }
 
 function percent(share?: number): string {

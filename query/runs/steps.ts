@@ -6,6 +6,7 @@ import { Refusal } from '../../model/errors.js';
 import { FACT_NAMES, hasUsage, type Facts } from '../../model/facts.js';
 import { toMs, type TraceRecord } from '../../model/record.js';
 import { byStart, type RunTree, type Step } from '../../model/step.js';
+import { hasFailed, nearest } from '../../model/step-tree.js';
 import { groupBy } from '../../model/group-by.js';
 import type { LoadedRun } from '../load-run.js';
 import type { Reader } from '../reader.js';
@@ -37,7 +38,25 @@ export async function listPrompts(
 function promptSteps({ steps }: RunTree, agent?: string): Step[] {
   const own = steps.filter((step) => agent === undefined || step.agent === agent);
   const tests = [(step: Step) => step.kind === 'model', (step: Step) => step.kind === 'agent', hasUsage];
-  return own.filter(tests.find((test) => own.some(test)) ?? hasUsage).sort(byStart);
+  const echoes = echoesIn(steps);
+  return own
+    .filter(tests.find((test) => own.some(test)) ?? hasUsage)
+    .filter((step) => !echoes.has(step))
+    .sort(byStart);
+}
+
+/** A framework's span and the provider's inside it tell of one call. One that has no text adds nothing. */
+function echoesIn(steps: Step[]): Set<Step> {
+  const work = nearest(steps, ({ kind }) => kind !== 'other');
+  const hasText = ({ inputLength, outputLength }: Step): boolean => Boolean(inputLength || outputLength);
+  const echoes = new Set<Step>();
+  for (const inner of steps) {
+    const outer = inner.parent && work[inner.parent.index];
+    if (inner.kind !== 'model' || outer?.kind !== 'model') continue;
+    if (!hasText(outer)) echoes.add(outer);
+    else if (!hasText(inner) && !hasFailed(inner)) echoes.add(inner);
+  }
+  return echoes;
 }
 
 function findStep({ steps, runId }: RunTree, given: string): Step {

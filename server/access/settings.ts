@@ -18,7 +18,7 @@ export const ACCESS_SETTINGS = {
   tlsKey: setting(path, 'FILE', "the certificate's private key (PEM)"),
   sqlHost: setting(path, 'HOST', "where the embedded engine's ports listen (default: --host, or 127.0.0.1 with TLS)"),
   tenantLogins: setting(
-    structured(z.record(z.string(), z.strictObject({ user: z.string().min(1), password: z.string() }))).default({}),
+    structured(z.record(z.string(), z.strictObject({ user: z.string().min(1), password: z.string() }))).optional(),
     'YAML',
     "on a server: each tenant's read-only login, as {acme: {user: …, password: …}}",
     { secret: true },

@@ -20,12 +20,12 @@ const NO_LOGIN = new Proxy({} as Database, {
 /** The read-only logins that ClickHouse itself limits to one tenant each. */
 export class SqlLogins {
   private readonly storage: Storage;
-  private readonly configured: Settings['tenantLogins'];
+  private readonly configured: NonNullable<Settings['tenantLogins']>;
   private byKey = new Map<string, Login>();
   private byTenant = new Map<string, Login>();
   private readonly clients = new Map<string, Database>();
 
-  constructor(storage: Storage, { tenantLogins }: Settings) {
+  constructor(storage: Storage, { tenantLogins = {} }: Settings) {
     this.storage = storage;
     this.configured = tenantLogins;
   }

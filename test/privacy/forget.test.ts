@@ -66,7 +66,7 @@ describe('backup', () => {
 describe('forget', () => {
   it('shows what will go, and erases nothing without a yes', async () => {
     const { code, stdout, stderr } = await admin('forget', '--user', 'user-gone');
-    expect(stdout).toContain('has 2 runs, 6 records and 1 metric point.');
+    expect(stdout).toContain('erases 2 runs, 6 records and 1 metric point.');
     expect(stdout).toContain(traceId('first'));
     expect([code, stderr]).toEqual([1, expect.stringContaining('Add --yes')]);
     expect(await runs()).toHaveLength(6);

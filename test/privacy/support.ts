@@ -12,9 +12,11 @@ export const daysAgo = (days: number) => NOW - days * DAY_MS - T0;
 
 export const said = (role: string, content: string) => JSON.stringify([{ role, parts: [{ type: 'text', content }] }]);
 
+export const ownerPassword = ({ data }: TestCollector) => readFileSync(join(data, 'engine-password'), 'utf8').trim();
+
 /** Runs a query as the collector's own login, which reads the tables behind the views. */
 export async function asOwner<T>(collector: TestCollector, work: (database: Database) => Promise<T>) {
-  const password = readFileSync(join(collector.data, 'engine-password'), 'utf8').trim();
+  const password = ownerPassword(collector);
   const database = new Database({ url: collector.sqlUrl, database: 'spanwake', username: 'spanwake', password });
   return work(database).finally(() => database.close());
 }

@@ -10,7 +10,12 @@ import { tailCases } from './cases/tail.js';
 import { tenantCases } from './cases/tenants.js';
 import { REQUESTS } from './runs.js';
 
-const collector = useCollector(['--sql-password', 'hunter2', '--prices-url', 'http://me:hunter2@127.0.0.1:9/p?t=hunter2']);
+const collector = useCollector([
+  '--sql-password',
+  'hunter2',
+  '--prices-url',
+  'http://me:hunter2@127.0.0.1:9/p?t=hunter2',
+]);
 beforeAll(() => collector.send(...REQUESTS));
 
 describe('lists', () => listCases(collector));

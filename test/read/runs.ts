@@ -34,6 +34,7 @@ const refund = [
       'provider.request_id': 'req-77',
     }),
   }),
+  span({ trace: 'refund', id: 'provider', parent: 'plan', at: 110, ms: 880, attributes: chat() }),
   span({ trace: 'refund', id: 'http', parent: 'desk', name: 'POST /clerk', at: 1000, ms: 3000 }),
   span({ trace: 'refund', id: 'clerk', parent: 'http', at: 1100, ms: 2800, attributes: agent('clerk') }),
   span({
@@ -45,7 +46,9 @@ const refund = [
     ...{ trace: 'refund', id: 'pay', parent: 'clerk', at: 2000, ms: 30, error: 'Not allowed' },
     attributes: tool(
       'refund',
-      native({ decisions: [{ kind: 'policy', verdict: 'deny', policy: 'limit', reason: HOSTILE, decidedBy: 'rules' }] }),
+      native({
+        decisions: [{ kind: 'policy', verdict: 'deny', policy: 'limit', reason: HOSTILE, decidedBy: 'rules' }],
+      }),
     ),
   }),
 ];
@@ -68,7 +71,9 @@ const batch = [
     ['job-a', 'cron'],
     ['job-b', 'cron'],
     ['inner', 'job-a'],
-  ].map(([id, parent]) => span({ trace: 'batch', id, parent, at: 5 * MINUTE + 1, attributes: agent(id, native({ runId: id })) })),
+  ].map(([id, parent]) =>
+    span({ trace: 'batch', id, parent, at: 5 * MINUTE + 1, attributes: agent(id, native({ runId: id })) }),
+  ),
 ];
 
 export const ODD_ID = "odd/id?#% 'x'\\";
@@ -77,13 +82,34 @@ export const TYPED = [
   { key: 'whole', value: { doubleValue: 2 } },
   { key: 'bytes', value: { bytesValue: 'AAEC' } },
   { key: 'flag', value: { boolValue: false } },
-  { key: 'nested', value: { kvlistValue: { values: [{ key: 'a":', value: { arrayValue: { values: [{ intValue: '-9007199254740993' }, { doubleValue: 0.5 }, {}] } } }] } } },
+  {
+    key: 'nested',
+    value: {
+      kvlistValue: {
+        values: [
+          {
+            key: 'a":',
+            value: { arrayValue: { values: [{ intValue: '-9007199254740993' }, { doubleValue: 0.5 }, {}] } },
+          },
+        ],
+      },
+    },
+  },
 ];
 const [oddRoot, oddChat] = plain(ODD_ID, 4 * MINUTE, { runName: HOSTILE });
-const odd = [{ ...oddRoot, startTimeUnixNano: oddRoot.startTimeUnixNano.replace(/000$/, '123'), attributes: [...oddRoot.attributes, ...TYPED] }, oddChat];
+const odd = [
+  {
+    ...oddRoot,
+    startTimeUnixNano: oddRoot.startTimeUnixNano.replace(/000$/, '123'),
+    attributes: [...oddRoot.attributes, ...TYPED],
+  },
+  oddChat,
+];
 
 export const REQUESTS = [
-  traces([...refund, ...plain('refund-2', MINUTE, { sessionId: 'chat-1', decisions: ALIKE })], { 'deployment.environment.name': 'production' }),
+  traces([...refund, ...plain('refund-2', MINUTE, { sessionId: 'chat-1', decisions: ALIKE })], {
+    'deployment.environment.name': 'production',
+  }),
   traces(plain('nightly', 2 * MINUTE, { runName: 'report' }, 'Out of memory'), { 'service.name': 'cron' }),
   traces([
     ...plain('wanderer', 3 * MINUTE, {

@@ -38,7 +38,10 @@ test('folded text fits, and loses only white space', () => {
 });
 
 test('harmless JSON means the same', () => {
-  fc.assert(fc.property(text, (given) => JSON.parse(harmlessJson(JSON.stringify(given))) === given), SEEDED);
+  fc.assert(
+    fc.property(text, (given) => JSON.parse(harmlessJson(JSON.stringify(given))) === given),
+    SEEDED,
+  );
 });
 
 test('a bounded reply is JSON that fits, whatever made it large', () => {
@@ -50,14 +53,27 @@ test('a bounded reply is JSON that fits, whatever made it large', () => {
 });
 
 test('figures round into the next unit, and unknown is not zero', () => {
-  expect([0.4, 999.6, 59_960, 3_599_600, 90_000_000].map(formatDuration)).toEqual(['0.4ms', '1.0s', '1m 00s', '1h 00m', '1d 01h']);
+  expect([0.4, 999.6, 59_960, 3_599_600, 90_000_000].map(formatDuration)).toEqual([
+    '0.4ms',
+    '1.0s',
+    '1m 00s',
+    '1h 00m',
+    '1d 01h',
+  ]);
   expect([undefined, 0, 9999, 999_960].map(formatCount)).toEqual(['–', '0', '9,999', '1.0M']);
-  expect([undefined, 0, 1e-8, 0.000036, 1234.5].map((usd) => formatCost(usd))).toEqual(['–', '$0.00', '<$0.000001', '$0.000036', '$1,234.50']);
+  expect([undefined, 0, 1e-8, 0.000036, 1234.5].map((usd) => formatCost(usd))).toEqual([
+    '–',
+    '$0.00',
+    '<$0.000001',
+    '$0.000036',
+    '$1,234.50',
+  ]);
 });
 
 test('a time is an age, a zoned time or a local one', () => {
   expect(parseTime('1.5h', 10_000_000)).toBe(4_600_000);
   expect(parseTime('2026-06-01T12:00+02:00')).toBe(Date.UTC(2026, 5, 1, 10));
   expect(parseTime('2026-06-01')).toBe(new Date(2026, 5, 1).getTime());
-  for (const wrong of ['yesterday', '15', '2026-13-01', '2026-02-30']) expect(() => parseTime(wrong)).toThrow('is not a time');
+  for (const wrong of ['yesterday', '15', '2026-13-01', '2026-02-30'])
+    expect(() => parseTime(wrong)).toThrow('is not a time');
 });

@@ -6,8 +6,8 @@ import { FILTERS } from '../../../model/dashboard.js';
 import { nativeAttributes } from '../../../model/native-attributes.js';
 import { TENANT_TABLES } from '../../../storage/erase.js';
 import { VIEWS } from '../../../storage/schema/views/index.js';
-import { asOwner } from '../../privacy/support.js';
-import { CLI, type TestCollector } from '../../support/collector.js';
+import { asOwner, ownerPassword } from '../../privacy/support.js';
+import { CLI, TestCollector } from '../../support/collector.js';
 import { agent, chat, keyValues, log, logs, metrics, nanos } from '../../support/otlp.js';
 import { span, spanId, T0, tool, traceId, traces } from '../../support/otlp.js';
 import { addKey, bearer, call, directSql } from '../support.js';
@@ -36,6 +36,7 @@ const THEIRS = /plums|globex/;
 
 export function tenantCases(collector: TestCollector) {
   let acme: NewKey;
+  let globex: NewKey;
   const as = (key: NewKey, path: string, body?: string) =>
     call(collector.url + path, { headers: bearer(key.key), body });
   const send = async (key: NewKey, requests: object[]) => {
@@ -44,7 +45,7 @@ export function tenantCases(collector: TestCollector) {
   };
   beforeAll(async () => {
     acme = await addKey(collector, '--tenant', 'acme');
-    const globex = await addKey(collector, '--tenant', 'globex');
+    globex = await addKey(collector, '--tenant', 'globex');
     await send(acme, everything('apples', 10));
     await send(globex, [...everything('plums', 700), ...everything('plums', 700, 'theirs')]);
   });
@@ -99,7 +100,7 @@ export function tenantCases(collector: TestCollector) {
 
   test('a live tail passes over what another tenant sends', async () => {
     const response = await fetch(`${collector.url}/api/tail`, { headers: bearer(acme.key) });
-    await send(await addKey(collector, '--tenant', 'globex'), [traces([span({ trace: 'live', id: 'plums' })])]);
+    await send(globex, [traces([span({ trace: 'live', id: 'plums' })])]);
     await send(acme, [traces([span({ trace: 'live', id: 'apples' })])]);
     let heard = '';
     for await (const chunk of response.body!) if ((heard += Buffer.from(chunk)).includes('apples')) break;
@@ -160,6 +161,21 @@ export function tenantCases(collector: TestCollector) {
     expect((await as(acme, '/api/sql', query)).text).toMatch(/ACCESS_DENIED|READONLY|privileges|readonly|no tables/i);
   });
 
+  test('on a server, a tenant runs SQL only through a login of its own, and a revocation reaches every collector', async () => {
+    const url = collector.sqlUrl.replace('//', `//spanwake:${ownerPassword(collector)}@`);
+    const logins = JSON.stringify({ acme: { user: acme.sql!.username, password: acme.sql!.password } });
+    const second = new TestCollector(['--clickhouse', url, '--tenant-logins', logins, '--drift', 'off']);
+    onTestFinished(() => second.dispose());
+    await second.start();
+    second.key = acme.key;
+    expect(await second.sql('SELECT DISTINCT tenant FROM runs')).toEqual([{ tenant: 'acme' }]);
+    second.key = globex.key;
+    expect((await second.api('/runs')).items).toHaveLength(2);
+    await expect(second.sql('SELECT 1')).rejects.toThrow(/403.*tenant-logins/);
+    await collector.post('/api/admin/keys/revoke', { id: globex.id });
+    await expect.poll(async () => (await second.fetch('/api/runs')).status, { timeout: 60_000 }).toBe(401);
+  });
+
   test("a trusted gateway's records name their tenant, and the rest of a trace follows", async () => {
     const named = (trace: string, tenant?: string) => [
       span({ trace, id: 'call', parent: 'root', attributes: chat(1, 1) }),
@@ -167,8 +183,11 @@ export function tenantCases(collector: TestCollector) {
     ];
     const spans = [named('a', 'initech'), named('b', 'acme'), named('c'), named('d', '*')].flat();
     const gateway = await addKey(collector, '--gateway', '--tenant', 'edge');
-    await send(gateway, [traces(spans, { 'service.name': 'gateway' }, '@kestrel-agents/observability')]);
+    await send(gateway, [
+      traces(spans, { 'service.name': 'gateway' }, '@kestrel-agents/observability'),
+      traces(named('e'), { 'service.name': 'gateway', 'tenant.id': 'hooli' }),
+    ]);
     const rows = await collector.sql("SELECT tenant, span_count FROM runs WHERE service = 'gateway' ORDER BY name");
-    expect(rows).toEqual(['initech', 'acme', 'edge', 'edge'].map((tenant) => ({ tenant, span_count: 2 })));
+    expect(rows).toEqual(['initech', 'acme', 'edge', 'edge', 'hooli'].map((tenant) => ({ tenant, span_count: 2 })));
   });
 }

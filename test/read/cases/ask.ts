@@ -11,7 +11,10 @@ export function askCases(collector: TestCollector) {
   }
 
   test('with no model, it says how to set one', async () => {
-    expect(await collector.cli('ask', 'Why?')).toMatchObject({ code: 1, stderr: expect.stringMatching(/nothing was sent.*SPANWAKE_LLM_URL/s) });
+    expect(await collector.cli('ask', 'Why?')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/nothing was sent.*SPANWAKE_LLM_URL/s),
+    });
   });
 
   test('the model reads through the tools, and only runs that it read are cited', async () => {
@@ -21,6 +24,7 @@ export function askCases(collector: TestCollector) {
       return { text: `${JSON.parse(results[1]).items[0].runId} failed, unlike wanderer.\u001b[2J` };
     });
     expect(calls[0].request).toMatchObject({ user: 'What went wrong?', headers: { authorization: 'Bearer sk-local' } });
+    expect(calls[0].request.tools).toEqual(expect.arrayContaining(['explain_run', 'diff_runs', 'sql']));
     expect(calls[1].request.results[0]).toMatch(/^Error: .*limit/s);
     expect(stdout).toBe('nightly failed, unlike wanderer.\ufffd[2J\n\nCited run: nightly\n');
   });
@@ -30,9 +34,17 @@ export function askCases(collector: TestCollector) {
       { name: 'get_run', arguments: { run: 'refund-1' } },
       { name: 'sql', arguments: { query: 'SELECT goal FROM runs' } },
     ];
-    const { stdout, calls } = await ask(({ results }) => (results.length > 0 ? { text: 'It ran out.' } : { toolCalls }), '--run', 'night', '--json');
+    const { stdout, calls } = await ask(
+      ({ results }) => (results.length > 0 ? { text: 'It ran out.' } : { toolCalls }),
+      '--run',
+      'night',
+      '--json',
+    );
     expect(calls[0].request.tools).toEqual(['get_run', 'get_step', 'explain_run']);
-    expect(calls[1].request.results).toEqual([expect.stringContaining('Out of memory'), expect.stringContaining('no such tool')]);
+    expect(calls[1].request.results).toEqual([
+      expect.stringContaining('Out of memory'),
+      expect.stringContaining('no such tool'),
+    ]);
     expect(JSON.stringify(calls[1].request.results)).not.toContain('1042');
     expect(JSON.parse(stdout)).toMatchObject({ answer: 'It ran out.', citedRuns: ['nightly'] });
   });

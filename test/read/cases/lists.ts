@@ -9,7 +9,7 @@ export const CONTROLS = /[\0-\x09\x0b-\x1f\x7f-\x9f\u202e]/;
 export function listCases(collector: TestCollector) {
   const allOf = async (path: string) => {
     const items = [];
-    for (let cursor = ''; cursor !== undefined; ) {
+    for (let cursor = ''; cursor !== undefined;) {
       const page = await collector.api(`${path}&cursor=${cursor}`);
       items.push(...page.items);
       cursor = page.next;
@@ -58,7 +58,9 @@ export function listCases(collector: TestCollector) {
   test('status prints a plain line per run, and fits a narrow terminal', async () => {
     const { stdout } = await collector.cli('status');
     expect(stdout.trim().split('\n')).toHaveLength(RUN_IDS.length + 1);
-    expect(stdout).toMatch(/✓ +refund-1 .* support +completed +desk, clerk +5\.0s +1,270 +\$0\.7500 +0\.\d\d +1 +Refund/);
+    expect(stdout).toMatch(
+      /✓ +refund-1 .* support +completed +desk, clerk +5\.0s +1,270 +\$0\.7500 +0\.\d\d +1 +Refund/,
+    );
     expect(stdout).toMatch(/wanderer .* \d\.\d\d!/);
     expect(stdout).not.toMatch(CONTROLS);
     const narrow = await spanwake(['status', '--url', collector.url], { env: { COLUMNS: '80' } });
@@ -84,7 +86,10 @@ export function listCases(collector: TestCollector) {
 
   test('--fail-on judges every matching run, shown or not', async () => {
     const failing = await collector.cli('status', '--limit', '1', '--fail-on', 'drift,issues');
-    expect(failing).toMatchObject({ code: 2, stdout: expect.stringMatching(/1 of 7 runs drifted.*\n.*2 of 7 runs had issues/) });
+    expect(failing).toMatchObject({
+      code: 2,
+      stdout: expect.stringMatching(/1 of 7 runs drifted.*\n.*2 of 7 runs had issues/),
+    });
     const passing = await collector.cli('status', '--environment', 'production', '--fail-on', 'drift');
     expect(passing).toMatchObject({ code: 0, stdout: expect.stringContaining('Passed: 2 runs') });
   });
@@ -92,14 +97,19 @@ export function listCases(collector: TestCollector) {
   test('audit pages give identical decisions once each, and can add drift checks', async () => {
     const entries = await allOf('/audit?limit=3&kind=gate,policy');
     expect(entries.map((entry) => entry.policy)).toEqual([...Array(7).fill('tone'), 'limit']);
-    expect((await collector.api('/audit?verdict=drifted')).items[0]).toMatchObject({ runId: 'wanderer', kind: 'drift' });
+    expect((await collector.api('/audit?verdict=drifted')).items[0]).toMatchObject({
+      runId: 'wanderer',
+      kind: 'drift',
+    });
     // The run began before this time, and the decision after it.
     const late = await collector.api(`/audit?since=${T0 + 1500}&session=chat-1&agent=clerk`);
     expect(late.items).toMatchObject([{ verdict: 'deny', tool: 'refund', reason: HOSTILE, decidedBy: 'rules' }]);
   });
 
   test('audit prints text, JSON, and CSV whose cells stay text', async () => {
-    expect((await collector.cli('audit', '--verdict', 'deny')).stdout).toMatch(/deny +policy limit · on refund · by rules\n +=1\+1/);
+    expect((await collector.cli('audit', '--verdict', 'deny')).stdout).toMatch(
+      /deny +policy limit · on refund · by rules\n +=1\+1/,
+    );
     const json = (await collector.cli('audit', '--json')).stdout;
     expect(json).not.toMatch(CONTROLS);
     expect(JSON.parse(json).decisions.at(-1).reason).toBe(HOSTILE);
@@ -115,6 +125,11 @@ export function listCases(collector: TestCollector) {
     expect(stdout).not.toContain('hunter2');
     const env = { SPANWAKE_CLICKHOUSE: 'https://me:hunter2@127.0.0.1:8443' };
     const { settings } = JSON.parse((await spanwake(['config', '--local', '--json'], { env })).stdout);
-    expect(settings).toContainEqual({ name: 'clickhouse', variable: 'SPANWAKE_CLICKHOUSE', source: 'variable', value: 'https://[hidden]@127.0.0.1:8443' });
+    expect(settings).toContainEqual({
+      name: 'clickhouse',
+      variable: 'SPANWAKE_CLICKHOUSE',
+      source: 'variable',
+      value: 'https://[hidden]@127.0.0.1:8443',
+    });
   });
 }

@@ -4,17 +4,35 @@ import { tail } from '../../../examples/tail-client.js';
 import { CLI, type TestCollector } from '../../support/collector.js';
 import { span, tool, traces } from '../../support/otlp.js';
 
-const parsed = (lines: string) => lines.split('\n').slice(0, -1).map((line) => JSON.parse(line));
+const parsed = (lines: string) =>
+  lines
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
 /** Each is older than the one before, so that arrival and time disagree. */
 const live = (...numbers: number[]) =>
-  traces(numbers.map((n) => span({ trace: 'live', id: `live ${n}`, at: -n * 3_600_000, attributes: tool('t') })), { 'service.name': 'live' });
+  traces(
+    numbers.map((n) => span({ trace: 'live', id: `live ${n}`, at: -n * 3_600_000, attributes: tool('t') })),
+    { 'service.name': 'live' },
+  );
 
 export function tailCases(collector: TestCollector) {
-  const replay = async (...args: string[]) => parsed((await collector.cli('tail', '--raw', '--no-follow', ...args)).stdout);
+  const replay = async (...args: string[]) =>
+    parsed((await collector.cli('tail', '--raw', '--no-follow', ...args)).stdout);
 
   test('it replays a run, and resumes after any event', async () => {
     const events = await replay('refund-1', '--since', '0');
-    expect(events.map((event) => event.name)).toEqual(['desk', 'plan', 'POST /clerk', 'clerk', 'think', 'find', 'pay', 'cache.miss']);
+    expect(events.map((event) => event.name)).toEqual([
+      'desk',
+      'plan',
+      'provider',
+      'POST /clerk',
+      'clerk',
+      'think',
+      'find',
+      'pay',
+      'cache.miss',
+    ]);
     expect(await replay('refund-1', '--since', events[2].id)).toEqual(events.slice(3));
     const { stdout } = await collector.cli('tail', 'refund-1', '--since', events[5].id, '--no-follow');
     expect(stdout).toMatch(/tool +refund +✗.*\n +Not allowed\n +deny limit/);
@@ -28,7 +46,8 @@ export function tailCases(collector: TestCollector) {
     onTestFinished(() => void follower.kill());
     let output = '';
     follower.stdout.on('data', (chunk) => (output += chunk));
-    const printed = (count: number) => expect.poll(() => parsed(output).length, { timeout: 60_000 }).toBeGreaterThanOrEqual(count);
+    const printed = (count: number) =>
+      expect.poll(() => parsed(output).length, { timeout: 60_000 }).toBeGreaterThanOrEqual(count);
 
     await collector.send(live(1, 2), live(1, 2));
     await printed(2);
@@ -36,7 +55,10 @@ export function tailCases(collector: TestCollector) {
     await collector.post('/', live(3));
     await collector.kill('SIGKILL');
     const { url } = collector;
-    expect(await collector.cli('status')).toMatchObject({ code: 1, stderr: expect.stringContaining(`No collector answers at ${url}`) });
+    expect(await collector.cli('status')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`No collector answers at ${url}`),
+    });
     collector.args = [...collector.args, '--http-port', new URL(url).port];
     await collector.start();
     await collector.send(live(4));

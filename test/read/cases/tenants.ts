@@ -9,7 +9,8 @@ export function tenantCases(collector: TestCollector) {
     return { status: response.status, text: await response.text() };
   };
   beforeAll(async () => {
-    const add = async (...args: string[]) => (await collector.cli('keys', 'add', '--data', collector.data, ...args)).stdout.trim();
+    const add = async (...args: string[]) =>
+      (await collector.cli('keys', 'add', '--data', collector.data, ...args)).stdout.trim();
     keys.admin = await add('--admin');
     keys.acme = await add('--tenant', 'acme');
   });
