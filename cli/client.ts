@@ -66,7 +66,9 @@ export class Client {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url))
       throw new UserError(`--url must be like http://127.0.0.1:4318, not "${url}".`);
     this.url = new URL(url);
-    this.key = key;
+    // A key that is read from a file often ends in a line break.
+    this.key = key?.trim();
+    if (/[^!-~]/.test(this.key ?? '')) throw new UserError('--key holds a space or an odd character. Copy it again.');
     this.trust = certificate ? { ca: certificate, allowPartialTrustChain: true, checkServerIdentity() {} } : {};
   }
 

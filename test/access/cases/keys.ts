@@ -26,6 +26,7 @@ export function keyCases(collector: TestCollector) {
     }
     for (const path of ['/healthz', '/readyz', '/']) expect((await ask(undefined, path)).status, path).toBe(200);
     expect((await spanwake(['status', '--url', collector.url])).stderr).toContain('--key');
+    expect(await collector.cli('status', '--key', `${collector.key}\r\n`)).toMatchObject({ code: 0 });
   });
 
   test.each<[string, string | undefined, string[]]>([

@@ -34,7 +34,7 @@ export function tailCases(collector: TestCollector) {
       'cache.miss',
     ]);
     expect(await replay('refund-1', '--since', events[2].id)).toEqual(events.slice(3));
-    const { stdout } = await collector.cli('tail', 'refund-1', '--since', events[5].id, '--no-follow');
+    const { stdout } = await collector.cli('tail', 'refund-1', '--since', events[6].id, '--no-follow');
     expect(stdout).toMatch(/tool +refund +✗.*\n +Not allowed\n +deny limit/);
     const foreign = await collector.fetch(`/api/tail?since=${events[0].id.replace(/\w+$/, '0')}`);
     expect(await foreign.text()).toContain("another collector's");
