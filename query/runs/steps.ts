@@ -14,6 +14,8 @@ import { openRun } from '../resolve-run.js';
 import { pageOf, parseCursor } from '../rows.js';
 import { usageByStep } from './usage-shares.js';
 
+const SIGNS_OF_TEXT = ['inputLength', 'outputLength', 'toolsHash'] as const;
+
 /** One step of a run, by its span id or a unique prefix of it. */
 export async function readStep(reader: Reader, run: string, spanId: string, tenant?: string): Promise<StepDetail> {
   const loaded = await openRun(reader, run, tenant, (tree) => [findStep(tree, spanId)]);
@@ -45,16 +47,16 @@ function promptSteps({ steps }: RunTree, agent?: string): Step[] {
     .sort(byStart);
 }
 
-/** A framework's span and the provider's inside it tell of one call. One that has no text adds nothing. */
+/** A framework's span and the provider's inside it tell of one call. These are the ones that add no text to it. */
 function echoesIn(steps: Step[]): Set<Step> {
   const work = nearest(steps, ({ kind }) => kind !== 'other');
-  const hasText = ({ inputLength, outputLength }: Step): boolean => Boolean(inputLength || outputLength);
+  const addsTo = (step: Step, other: Step): boolean => SIGNS_OF_TEXT.some((sign) => step[sign] && !other[sign]);
   const echoes = new Set<Step>();
   for (const inner of steps) {
     const outer = inner.parent && work[inner.parent.index];
     if (inner.kind !== 'model' || outer?.kind !== 'model') continue;
-    if (!hasText(outer)) echoes.add(outer);
-    else if (!hasText(inner) && !hasFailed(inner)) echoes.add(inner);
+    if (!addsTo(outer, inner)) echoes.add(outer);
+    else if (!addsTo(inner, outer) && !hasFailed(inner)) echoes.add(inner);
   }
   return echoes;
 }
