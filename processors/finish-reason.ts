@@ -1,7 +1,7 @@
 const SPELLINGS: Record<string, string[]> = {
   stop: ['stop', 'end_turn', 'stop_sequence'],
   length: ['length', 'max_tokens', 'max_output_tokens'],
-  tool_call: ['tool_call', 'tool_calls', 'tool-calls', 'tool_use', 'function_call'],
+  tool_call: ['tool_call', 'tool_calls', 'tool-calls', 'tool_use', 'function_call', 'function_calls'],
   content_filter: [
     ...['content_filter', 'content-filter', 'content_filtered', 'guardrail_intervened', 'refusal'],
     ...['safety', 'recitation', 'prohibited_content', 'blocklist', 'spii'],

@@ -1,6 +1,6 @@
 // Tools, tool calls and documents, in the shapes that runtimes send them in.
-import type { OfferedTool, RetrievedDocument } from '../../model/content.js';
-import { resultText } from './parts.js';
+import type { MessagePart, OfferedTool, RetrievedDocument } from '../../model/content.js';
+import { knownParts, resultText } from './parts.js';
 import { asList, asText, at, decoded, firstOf, isObject, type Json } from './values.js';
 
 const TOOL_WRAPPERS = ['tool', 'json_schema', 'function', 'toolSpec', 'function_declarations', 'functionDeclarations'];
@@ -46,6 +46,8 @@ export function readDocuments(sent: unknown): RetrievedDocument[] {
 
 /** A tool's arguments, without what a tracing decorator puts around them. */
 export function readArguments(sent: unknown): string | undefined {
+  const part = onlyPart(sent);
+  if (part?.type === 'tool_call') return part.arguments;
   const call = typeof sent === 'string' && /"(?:kwargs|input_str)"/.test(sent) ? decoded(sent) : sent;
   if (!isObject(call)) return asText(sent);
   if ('input_str' in call) return asText(call.inputs ?? call.input_str);
@@ -56,6 +58,8 @@ export function readArguments(sent: unknown): string | undefined {
 
 /** A tool's result, without the message or the text blocks that it was handed back in. */
 export function readResult(sent: unknown): string | undefined {
+  const part = onlyPart(sent);
+  if (part?.type === 'tool_result') return part.result;
   const wrapped = typeof sent === 'string' && /^"|"(?:text|kwargs|tool_call_id)"/.test(sent) ? decoded(sent) : sent;
   const output = at(wrapped, 'kwargs') && !at(wrapped, 'lc') ? (at(wrapped, 'output') ?? wrapped) : wrapped;
   const message = [at(output, 'kwargs'), at(output, 'data'), output].find((each) => at(each, 'tool_call_id'));
@@ -63,6 +67,14 @@ export function readResult(sent: unknown): string | undefined {
   const text = resultText(result);
   // Where nothing was taken off, the sender's own spacing and digits stay.
   return typeof result !== 'string' && result === wrapped && text === asText(wrapped) ? asText(sent) : text;
+}
+
+/** Strands sends a tool's arguments, and its result, each as a list of one message. */
+function onlyPart(sent: unknown): MessagePart | undefined {
+  if (typeof sent === 'string' && !sent.includes('"parts"')) return undefined;
+  const messages = asList(decoded(sent));
+  const parts = messages.length === 1 && at(messages[0], 'role') ? knownParts(at(messages[0], 'parts')) : undefined;
+  return parts?.length === 1 ? parts[0] : undefined;
 }
 
 function isEmpty(object: Json): boolean {

@@ -14,7 +14,7 @@ import { DATA_ROLE, readMessages, type Speaker } from './messages.js';
 import { textParts, toolCall } from './parts.js';
 import { sentValues, type Sent } from './sent-values.js';
 import { asList, asText, decoded, isObject } from './values.js';
-import { answerIn, FINAL_ANSWER_TOOL, finalAnswer, requestIn } from './words.js';
+import { answerIn, FINAL_ANSWER_TOOL, finalAnswer, requestIn, unlessPrinted } from './words.js';
 
 /** Reads the text of a step's records. Each part is parsed only when it is asked for. */
 export class StepContent implements Content {
@@ -31,7 +31,8 @@ export class StepContent implements Content {
   }
 
   get goal(): string | undefined {
-    return this.stated('goal', (sent) => requestIn(readMessages(sent, 'user'))) ?? requestIn(this.inputMessages);
+    const stated = this.stated('goal', (sent) => requestIn(readMessages(sent, 'user')));
+    return stated ?? this.words(requestIn(this.inputMessages));
   }
 
   get answer(): string | undefined {
@@ -39,7 +40,7 @@ export class StepContent implements Content {
     if (stated !== undefined) return stated;
     const { kind, tool, finishReason } = this.step;
     if (kind === 'tool' && FINAL_ANSWER_TOOL.test(tool ?? '')) return finalAnswer(this.arguments) ?? this.result;
-    return answerIn(this.outputMessages, finishReason === 'tool_call');
+    return this.words(answerIn(this.outputMessages, finishReason === 'tool_call'));
   }
 
   get system(): string | undefined {
@@ -97,6 +98,10 @@ export class StepContent implements Content {
     if (reasoning.length + calls.length === 0) return messages;
     const { role = 'assistant', parts = [] } = messages.pop() ?? {};
     return [...messages, { role, parts: [...reasoning, ...parts, ...calls] }];
+  }
+
+  private words(text: string | undefined): string | undefined {
+    return this.step.kind === 'model' ? text : unlessPrinted(text);
   }
 
   private stated(role: ContentRole, read: (sent: unknown) => string | undefined): string | undefined {

@@ -5,6 +5,14 @@ import { asText, decoded, firstOf, isObject } from './values.js';
 /** Frameworks that want an answer in a fixed form have the model call one of these. */
 export const FINAL_ANSWER_TOOL = /^final_?(?:answer|output|result)/i;
 
+/** How Python prints an object: `Event(result=…`, Pydantic's `id='7' source=…`, or `<a.B object at 0x…>`. */
+const PRINTED_OBJECT = /^(?:[A-Z]\w*\(\w+=|\w+=(?:'[^']*'|None) \w+=|<[\w.]+ object at 0x)/;
+
+/** A framework's own span may hold such a print, often cut short, where the model call inside it has the words. */
+export function unlessPrinted(text: string | undefined): string | undefined {
+  return text !== undefined && PRINTED_OBJECT.test(text) ? undefined : text;
+}
+
 /** The input repeats the whole history, so the request is the user's last message. */
 export function requestIn(messages: Message[]): string | undefined {
   const last = messages.findLast((message) => message.role === 'user' && textOf(message).trim());

@@ -12,6 +12,7 @@ import { langfuse } from './langfuse.js';
 import { langSmith } from './langsmith.js';
 import { liteLlm } from './litellm.js';
 import { liveKit } from './livekit.js';
+import { llamaIndex } from './llamaindex.js';
 import { logfire } from './logfire.js';
 import { mastra } from './mastra.js';
 import { mlflow } from './mlflow.js';
@@ -37,6 +38,7 @@ export const DIALECTS: Dialect[] = [
   langfuse,
   openAiAgents,
   crewAi,
+  llamaIndex,
   openInference,
   langSmith,
   mlflow,

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { recording, totals } from '../import/support.js';
 import { analyse, processRecords } from '../support/analyse.js';
 import { hasSampleData, samplePath } from '../support/sample-data.js';
 
@@ -104,19 +105,41 @@ describe.skipIf(!hasSampleData)('public recordings', () => {
 
 const FIGURES = ['spans', 'traces', 'model_calls', 'input_tokens', 'output_tokens', 'tool_calls'];
 
-test.each(['ai-sdk', 'pydantic-ai'])('the real %s gives its words, its tools and its system prompt', (name) => {
-  const { runs, contentOf } = analyse([
-    readFileSync(new URL(`../fixtures/recordings/${name}/01.traces.pb`, import.meta.url)),
+test.each(['ai-sdk', 'pydantic-ai'])(
+  'the real %s gives its own totals, its words, its tools and its system prompt',
+  (name) => {
+    const { runs, contentOf } = analyse(recording(name).traces);
+    expect(runs.map(totals)).toEqual(Object.values(recording(name).result()));
+    for (const run of runs) {
+      expect(run).toMatchObject({
+        goal: 'Do I need a rain jacket in Bergen today?',
+        answer: 'Yes: it is raining in Bergen, so take the jacket.',
+        offeredTools: ['forecast'],
+        outcome: 'completed',
+      });
+      expect(contentOf(run.toolCalls[0])).toMatchObject({ arguments: '{"city":"Bergen"}', result: 'Rain in Bergen' });
+      expect(contentOf(run.modelCalls[0].step).system).toBe('You advise cyclists.');
+      expect(run.modelCalls.map(({ step }) => step.finishReason)).toEqual(['tool_call', 'stop']);
+    }
+  },
+);
+
+test.each([
+  ...['agno', 'autogen', 'langgraph-openinference', 'langgraph-openllmetry'],
+  ...['llamaindex', 'openai-agents', 'smolagents', 'strands'],
+])("the real %s gives the model server's totals, its words and its tool call", (name) => {
+  const { traces, result } = recording(name);
+  const { runs, contentOf } = analyse(traces);
+  // smolagents answers through a tool.
+  expect(runs.map(totals)).toEqual([{ ...result(), tool_calls: name === 'smolagents' ? 2 : 1 }]);
+  const [{ goal, answer, outcome, toolCalls }] = runs;
+  expect([goal, answer?.trim(), outcome]).toEqual([
+    'Do I need a rain jacket in Bergen today?',
+    'Yes: it is raining in Bergen, so take the jacket.',
+    'completed',
   ]);
-  expect(runs.length).toBeGreaterThan(0);
-  for (const run of runs) {
-    expect(run).toMatchObject({
-      goal: 'Do I need a rain jacket in Bergen today?',
-      answer: 'Yes: it is raining in Bergen, so take the jacket.',
-      offeredTools: ['forecast'],
-    });
-    expect(contentOf(run.toolCalls[0])).toMatchObject({ arguments: '{"city":"Bergen"}', result: 'Rain in Bergen' });
-    expect(contentOf(run.modelCalls[0].step).system).toBe('You advise cyclists.');
-    expect(run.modelCalls.map(({ step }) => step.finishReason)).toEqual(['tool_call', 'stop']);
-  }
+  expect(contentOf(toolCalls[0])).toMatchObject({
+    arguments: expect.stringMatching(/^(?:\{"city": ?"Bergen"\}|Bergen)$/),
+    result: 'Rain in Bergen',
+  });
 });

@@ -32,3 +32,8 @@ export const runOf = (specs: Spec[], scope?: string, options?: ProcessorOptions)
 export const said = (role: string, content: string) => ({ role, parts: [{ type: 'text', content }] });
 export const asks = (text: string) => ({ 'gen_ai.input.messages': json([said('user', text)]) });
 export const answers = (text: string) => ({ 'gen_ai.output.messages': json([said('assistant', text)]) });
+
+/** The goal, the answer and the tool call of the small run that each dialect's test spells in its own way. */
+export const WORDS = { goal: 'Rain?', answer: 'Yes.' };
+export const SKY = [['sky', '{"at":1}', 'wet']];
+export const QUESTION = [{ role: 'user', content: 'Rain?' }];
