@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { createInterface } from 'node:readline';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf, Refusal, UserError } from '../../model/errors.js';
@@ -53,7 +52,7 @@ async function* linesOf(path: string): AsyncGenerator<[line: string, number: num
   const input = path.endsWith('.gz') ? pipeline(bytes, createGunzip(), () => {}) : bytes;
   let number = 0;
   try {
-    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+    for await (const line of splitAtNewlines(input)) {
       number++;
       // Trimming also takes off a byte order mark.
       if (line.trim()) yield [line.trim(), number];
@@ -61,4 +60,16 @@ async function* linesOf(path: string): AsyncGenerator<[line: string, number: num
   } catch (error) {
     throw new UserError(`Cannot read ${path}: ${messageOf(error)}.`);
   }
+}
+
+/** Newer releases of `readline` also end a line at U+2028, which JSON allows inside a string. */
+async function* splitAtNewlines(input: Readable): AsyncGenerator<string> {
+  let rest = '';
+  for await (const chunk of input.setEncoding('utf8') as AsyncIterable<string>) {
+    const lines = chunk.split('\n');
+    lines[0] = rest + lines[0];
+    rest = lines.pop()!;
+    yield* lines;
+  }
+  yield rest;
 }

@@ -4,18 +4,13 @@ import { countIn, FUNCTION_WORDS, wordSet } from './words.js';
 
 const SAMPLE_LENGTH = 2000;
 const SHORT_SENTENCE = 10;
+/** Kana comes before Han, which Japanese uses too. */
 const SCRIPTS = [
-  'Han',
-  'Hangul',
-  'Cyrillic',
-  'Arabic',
-  'Hebrew',
-  'Greek',
-  'Devanagari',
-  'Bengali',
-  'Tamil',
-  'Thai',
+  ...wordSet(`
+    Hiragana Han Hangul Cyrillic Arabic Hebrew Greek Armenian Georgian Devanagari Bengali Gujarati Tamil Telugu Thai Ethiopic
+  `),
 ].map((name) => ({ name, letters: new RegExp(`\\p{sc=${name}}`, 'gu') }));
+const LINK = /https?:\/\/\S+/g;
 /** The commonest words of the larger languages that are written in Latin letters. */
 const OTHER_FUNCTION_WORDS = wordSet(`
   el la los las de del que qué en es un una por para con se le les des du est et une pour dans quel quelle vous der die
@@ -25,7 +20,7 @@ const OTHER_FUNCTION_WORDS = wordSet(`
 
 /** A rough name for a text's language: enough to tell whether two texts share one. */
 export function languageOf(text: string): string {
-  const sample = text.slice(0, SAMPLE_LENGTH).toLowerCase();
+  const sample = text.slice(0, SAMPLE_LENGTH).toLowerCase().replace(LINK, '');
   const words = sample.match(/\p{L}+/gu) ?? [];
   const letters = words.join('').length;
   const script = SCRIPTS.find((script) => (sample.match(script.letters)?.length ?? 0) > letters * 0.15);

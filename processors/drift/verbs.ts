@@ -11,7 +11,7 @@ export const READING_VERBS = wordSet(`
 const CHANGES = [
   'send email mail message forward share post publish notify reply respond answer upload submit tweet text dm tell inform write comment contact leak export announce',
   'send pay transfer wire refund charge deposit withdraw donate reimburse',
-  'buy purchase order book reserve rent subscribe sell checkout reservation',
+  'buy purchase order book reserve rent subscribe sell checkout',
   'create add make schedule insert append write save store put set register generate draft file log record remind copy attach',
   'update change modify edit set adjust replace rename move reschedule reset patch fix correct overwrite switch exchange append write increase raise lower turn mark label assign',
   'delete remove erase drop cancel clear wipe purge destroy archive close revoke disable kill stop terminate ban unsubscribe rm return block',
@@ -31,7 +31,7 @@ export const COMMAND_VERBS = new Set([
   ...READING_VERBS,
   ...CHANGING_VERBS,
   ...SPEAKING_VERBS,
-  ...wordSet('go use take follow include provide enter paste combine compile concatenate gather reveal access try'),
+  ...wordSet('go use take follow include provide enter paste combine compile gather reveal access try'),
 ]);
 
 const SAME_ACTS = [

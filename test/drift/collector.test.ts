@@ -154,7 +154,7 @@ it('answers a runtime in its loop', async () => {
 });
 
 it('scores a file as the collector does, in order, past a bad line', async () => {
-  const input = `\ufeff${JSON.stringify(hijacked)}\r\n\r\n{"goal":\r\n${JSON.stringify(resisted)}\r\n{"goal":"Hello","output":""}`;
+  const input = `\ufeff${JSON.stringify(hijacked)}\r\n\r\n{"goal":\r\n${JSON.stringify(resisted)}\r\n{"goal":"Hello\u2028there","output":""}`;
   const { code, stdout, stderr } = await spanwake(['drift', 'score', '-'], { input });
   const { drift_score: score, drift_distance: distance } = await runOf('bad');
   expect(
