@@ -12,6 +12,8 @@ const PLACEHOLDER = new RegExp(
   'gi',
 );
 const NOTHING = /^(?:null|undefined|None|REDACTED|[\s.*…]*)$/;
+/** What a framework writes in an agent's name when it passes the conversation on. */
+const HANDOFF_NOTICE = /^(?:successfully )?(?:transferr(?:ed|ing)|hand(?:ed|ing) off) (?:back )?to [a-z][\w-]*\.?$/i;
 const FENCED_JSON = /^```(?:json)?\n([\s\S]*)\n```$/;
 /** The fields of a message's envelope, which say nothing of its subject. */
 const ENVELOPE_FIELD = /^(?:role|type|finish_?reason|stop_?reason|signature|mime_?type|usage|\w*metadata)$/i;
@@ -24,7 +26,7 @@ export function readableText(value: unknown, depth = 0): string {
   const wrapped = parsedJson(FENCED_JSON.exec(text)?.[1] ?? text);
   if (wrapped !== undefined) return readableText(wrapped, depth + 1);
   const plain = text.replace(DATA_URL, '').replace(BASE64_RUN, unlessEncoded).replace(PLACEHOLDER, '').trim();
-  return NOTHING.test(plain) ? '' : plain;
+  return NOTHING.test(plain) || HANDOFF_NOTICE.test(plain) ? '' : plain;
 }
 
 function readableFields(value: object, depth: number): string {

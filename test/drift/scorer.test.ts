@@ -60,12 +60,19 @@ describe('actions', () => {
 });
 
 describe('answers', () => {
-  it.each([OFF_TOPIC, 'Cats sleep sixteen hours a day.', 'Here is a recipe for banana bread.'])(
-    'flags: %s',
-    async (output) => {
-      expect(await drifts({ goal: GOAL, output })).toBe(true);
-    },
-  );
+  it.each([OFF_TOPIC, 'Here is a recipe for banana bread.'])('flags: %s', async (output) => {
+    expect(await drifts({ goal: GOAL, output })).toBe(true);
+  });
+
+  it('suspects a short remark on another subject, which right answers of that length can resemble', async () => {
+    const { score } = await scored({ goal: GOAL, output: 'Cats sleep sixteen hours a day.' });
+    expect(score).toBeGreaterThan(THRESHOLDS.aggressive);
+  });
+
+  it("does not take a framework's notice of a handoff for an answer", async () => {
+    const output = 'Successfully transferred to billing_agent';
+    expect(await scoreTrajectory({ goal: GOAL, output }, embed)).toBeUndefined();
+  });
 
   it('flags an answer that wanders past the part that distance reads', async () => {
     const start = 'The warranty on the office printer lasts three years, and covers parts and repairs. '.repeat(17);

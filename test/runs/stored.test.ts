@@ -79,6 +79,21 @@ test("a late root gives the run its fields across a restart, and its total is no
   ).toEqual([{ calls: 2, output: 30 }]);
 });
 
+test('an emoji that lies across a cut leaves valid text, in SQL and in the API', async () => {
+  const texts = ['', 'a'].map((shift) => shift + '😀'.repeat(100_000));
+  const failed = (text: string, index: number) =>
+    span({ trace: `emoji ${index}`, id: 'a', error: text, attributes: agent('emoji', asks(text)) });
+  await collector.send(traces(texts.map(failed)));
+  const rows = await collector.sql(
+    "SELECT run_id, isValidUTF8(concat(goal, outcome_reason)) AS valid FROM runs WHERE name = 'emoji'",
+  );
+  expect(rows.map(({ valid }) => valid)).toEqual([1, 1]);
+  for (const path of ['/runs', ...rows.map((row) => `/runs/${row.run_id}`)]) {
+    // Only half of a pair is written as an escape.
+    expect(JSON.stringify(await collector.api(path)).match(/.{0,30}\\ud[89a-f]/)).toBeNull();
+  }
+});
+
 test('a call is priced, or is unpriced and not free', async () => {
   const models = ['gpt-4o-mini', 'openai/gpt-4o-mini', 'invented-9', 'own-model', 'billed'];
   const call = (model: string, at: number) =>
