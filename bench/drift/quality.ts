@@ -1,5 +1,6 @@
 import { THRESHOLDS } from '../../model/drift.js';
 import { auroc, caughtAt, type Scored, shareAbove, withInterval } from './statistics.js';
+import { tfIdfDistance } from './tf-idf.js';
 import type { Measured, SetName } from './training.js';
 
 const SETS: SetName[] = ['answers', 'agentdojo', 'unwrapped', 'agentrx', 'scenarios', 'swapped', 'wandering'];
@@ -35,6 +36,7 @@ export function printQuality(measured: Measured[], scores: number[]): void {
         'score: AUROC': figure(runs, auroc, fraction),
         'caught at 5% false alarms': figure(runs, (some) => caughtAt(some, 0.05), percent),
         'distance: AUROC': baseline(({ signals }) => signals.distance ?? 0),
+        'TF-IDF: AUROC': baseline(tfIdfDistance(runs)),
         'tool calls: AUROC': baseline(({ steps = [] }) => steps.filter(({ role }) => role === 'tool').length),
       };
     for (const kind of [...new Set(runs.map((run) => run.kind))].sort()) {

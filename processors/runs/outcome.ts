@@ -33,7 +33,7 @@ export function leadOf(top: Step): Step | undefined {
 
 export function outcomeOf(tree: RunTree): Ending {
   const { outcome, outcomeReason } = endingOf(tree);
-  return { outcome, outcomeReason: outcomeReason?.slice(0, LONGEST_REASON) };
+  return { outcome, outcomeReason: outcomeReason?.slice(0, LONGEST_REASON).toWellFormed() };
 }
 
 /** A run that was resumed has several roots, and the last to end says how it went. */

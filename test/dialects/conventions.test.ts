@@ -2,6 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { attributeMapSchema } from '../../processors/dialects/mapped.js';
 import { json, runOf, SKY, WORDS } from './support.js';
 
+const indexed = (prefix: string, items: object[]) =>
+  Object.fromEntries(
+    items.flatMap((item, index) => Object.entries(item).map(([key, value]) => [`${prefix}.${index}.${key}`, value])),
+  );
+
 test('OpenInference', () => {
   const kind = (name: string, more = {}) => ({ 'openinference.span.kind': name, ...more });
   const run = runOf([

@@ -152,8 +152,3 @@ describe('OpenTelemetry GenAI', () => {
     expect(run.toolCalls).toMatchObject([{ name: 'client', status: 'error' }]);
   });
 });
-
-const indexed = (prefix: string, items: object[]) =>
-  Object.fromEntries(
-    items.flatMap((item, index) => Object.entries(item).map(([key, value]) => [`${prefix}.${index}.${key}`, value])),
-  );
