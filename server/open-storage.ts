@@ -1,5 +1,6 @@
 import { messageOf, UserError } from '../model/errors.js';
 import { DEMO_TENANT } from '../model/vocabulary.js';
+import { findCluster } from '../storage/cluster.js';
 import { Database, type Connection } from '../storage/database.js';
 import { Engine } from '../storage/engine/engine.js';
 import { setVisibility } from '../storage/logins.js';
@@ -24,8 +25,11 @@ export interface Storage {
 
 /** Starts the embedded engine, or finds the server. From there on, the two are handled alike. */
 export async function openStorage(settings: Settings, folder: DataFolder): Promise<Storage> {
+  if (settings.cluster && !settings.clickhouse)
+    throw new UserError('--cluster needs --clickhouse, the address of a server in that cluster.');
+  if (settings.clusterNodes && !settings.cluster) throw new UserError('--cluster-nodes needs --cluster.');
   const { engine, spares, owner, readOnly } = settings.clickhouse
-    ? findServer(settings.clickhouse, settings)
+    ? await findServer(settings.clickhouse, settings)
     : await startEngine(settings, folder);
   const database = new Database(owner);
   const reader = readOnly && new Database(readOnly);
@@ -39,13 +43,17 @@ export async function openStorage(settings: Settings, folder: DataFolder): Promi
     await setVisibility(database, logins, { [ALL_TENANTS]: true, [DEMO_TENANT]: settings.demo });
   } catch (error) {
     await close();
-    if (error instanceof UserError) throw error;
-    throw new UserError(
-      `Cannot set up the database "${owner.database}" at ${owner.url}: ${messageOf(error)}\n` +
-        'Check the URL and the login. `spanwake schema` prints the rights that it needs.',
-    );
+    throw cannotSetUp(owner, error);
   }
   return { database, reader, engine, spares, close };
+}
+
+function cannotSetUp({ database, url }: Connection, error: unknown): UserError {
+  if (error instanceof UserError) return error;
+  return new UserError(
+    `Cannot set up the database "${database}" at ${url}: ${messageOf(error)}\n` +
+      'Check the URL and the login. `spanwake schema` prints the rights that it needs.',
+  );
 }
 
 interface Logins {
@@ -74,16 +82,22 @@ async function startEngine(settings: Settings, folder: DataFolder): Promise<Logi
   return { engine, spares, owner: { url, database, ...owner }, readOnly: { url, database, ...reader } };
 }
 
-function findServer(address: string, { database, sqlUser, sqlPassword = '' }: Settings): Logins {
+async function findServer(address: string, settings: Settings): Promise<Logins> {
+  const { database, cluster, clusterNodes, sqlUser, sqlPassword = '' } = settings;
   const { origin: url, username, password, pathname } = new URL(address);
   if (pathname !== '/' && pathname !== `/${database}`) {
     throw new UserError('--clickhouse takes a URL with no path. Name the database with --database.');
   }
-  const owner = {
+  const owner: Connection = {
     url,
     database,
     username: decodeURIComponent(username) || 'default',
     password: decodeURIComponent(password),
   };
+  if (cluster) {
+    owner.cluster = await findCluster(owner, cluster, clusterNodes).catch((error: unknown) => {
+      throw cannotSetUp(owner, error);
+    });
+  }
   return { owner, readOnly: sqlUser ? { url, database, username: sqlUser, password: sqlPassword } : undefined };
 }

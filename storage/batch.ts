@@ -119,7 +119,8 @@ export class Batch {
     let link = first && links.get(key);
     if (!link) {
       const expires = expiry(hourMs + HOUR_MS, retention.days);
-      link = { tenant, traceId, runId, hourMs, firstArrival: this.context.arrival, records: 0, active: false, expires };
+      const { arrival: firstArrival, collector } = this.context;
+      link = { tenant, traceId, runId, hourMs, firstArrival, collector, records: 0, active: false, expires };
       links.set(key, link);
     }
     return link;

@@ -11,6 +11,15 @@ export interface Login {
 export interface Connection extends Login {
   url: string;
   database: string;
+  /** Set on the collector's own login, when the tables are sharded. */
+  cluster?: Cluster;
+}
+
+export interface Cluster {
+  /** As in the servers' `remote_servers`. */
+  name: string;
+  /** The HTTP address of every server in it. */
+  nodes: string[];
 }
 
 export type Params = Record<string, unknown>;
@@ -20,21 +29,33 @@ export const LONG_QUERY = { max_query_size: String(2 ** 28) };
 
 const TIMEOUT_MS = 120_000;
 
+/** An insert returns once its shards have it. Tables that are joined are sharded alike, so each shard joins its own. */
+const SHARDED: ClickHouseSettings = { distributed_foreground_insert: 1, distributed_product_mode: 'local' };
+
 /** ClickHouse over HTTP: the one storage path, for the embedded engine and for servers alike. */
 export class Database {
   readonly connection: Connection;
+  readonly timeoutMs: number;
   private readonly client: ClickHouseClient;
 
   constructor(connection: Connection, timeoutMs = TIMEOUT_MS) {
     this.connection = connection;
+    this.timeoutMs = timeoutMs;
+    const { cluster, ...address } = connection;
     this.client = createClient({
-      ...connection,
+      ...address,
+      clickhouse_settings: cluster && SHARDED,
       application: 'spanwake',
       request_timeout: timeoutMs,
       max_open_connections: 16,
       // Its log would quote queries, and queries can hold users' text.
       log: { level: ClickHouseLogLevel.OFF },
     });
+  }
+
+  /** The same database, for a read-only login: that may not change any setting. */
+  connectionAs(login: Login): Connection {
+    return { url: this.connection.url, database: this.connection.database, ...login };
   }
 
   async command(query: string, params?: Params, settings?: ClickHouseSettings): Promise<void> {
@@ -109,4 +130,14 @@ export function hexSet(ids: Iterable<string>): string {
 export function textSet(texts: Iterable<string>): string {
   const encoded = [...texts].map((text) => Buffer.from(text).toString('hex'));
   return `(SELECT unhex(arrayJoin(splitByChar(',', '${encoded.join(',')}'))))`;
+}
+
+/** A client that lives as long as one piece of work. */
+export function withDatabase<T>(
+  connection: Connection,
+  work: (database: Database) => Promise<T>,
+  timeoutMs?: number,
+): Promise<T> {
+  const database = new Database(connection, timeoutMs);
+  return work(database).finally(() => database.close());
 }

@@ -1,5 +1,6 @@
 import type { KeyInfo } from '../model/access.js';
 import type { Database } from './database.js';
+import { mutate } from './mutation.js';
 
 export interface StoredKey extends KeyInfo {
   /** SHA-256, in hex. */
@@ -21,5 +22,5 @@ export function writeKeys(database: Database, keys: StoredKey[]): Promise<void> 
 }
 
 export function deleteAllKeys(database: Database): Promise<void> {
-  return database.command('TRUNCATE TABLE access_keys');
+  return mutate(database, 'access_keys', 'DELETE WHERE true');
 }

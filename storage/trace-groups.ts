@@ -78,6 +78,7 @@ async function readLinks(database: Database, tenant: string, isRun: boolean, ids
   const query = `
     SELECT ${LINK_COLUMNS.join(', ')}
     FROM links
-    WHERE tenant = {tenant:String} AND is_run = {isRun:Bool} AND id IN ${ids}`;
+    WHERE tenant = {tenant:String} AND is_run = {isRun:Bool} AND id IN ${ids}
+    LIMIT 1 BY id, linked, hour, first_arrival, collector`;
   return readLinkRows(await database.rowBinary(query, { tenant, isRun }));
 }

@@ -7,7 +7,8 @@ export function register(program: Command): void {
   const command = program
     .command('schema')
     .description('print the tables, views and grants that a ClickHouse server needs');
-  withSettings(command, ['database']).action((flags: Record<string, unknown>) => {
-    process.stdout.write(schemaScript(loadConfiguration(flags).settings.database));
+  withSettings(command, ['database', 'cluster']).action((flags: Record<string, unknown>) => {
+    const { database, cluster } = loadConfiguration(flags).settings;
+    process.stdout.write(schemaScript({ database, cluster }));
   });
 }

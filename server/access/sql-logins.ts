@@ -68,14 +68,14 @@ export class SqlLogins {
 
   ofKey(id: string): Connection | undefined {
     const login = this.byKey.get(id);
-    return login && { ...this.storage.database.connection, ...login };
+    return login && this.storage.database.connectionAs(login);
   }
 
   /** For a tenant with no login, it refuses every query: no other login may stand in. */
   client(tenant: string): Database {
     const login = this.byTenant.get(tenant);
     if (!login) return NO_LOGIN;
-    const client = this.clients.get(login.username) ?? new Database({ ...this.storage.database.connection, ...login });
+    const client = this.clients.get(login.username) ?? new Database(this.storage.database.connectionAs(login));
     this.clients.set(login.username, client);
     return client;
   }

@@ -38,6 +38,19 @@ export const SETTINGS = {
     'NAME',
     'the ClickHouse database',
   ),
+  cluster: setting(
+    z
+      .string()
+      .regex(/^[\w.-]+$/, 'expected letters, digits and . _ -')
+      .optional(),
+    'NAME',
+    "shard the tables over this cluster of the server's",
+  ),
+  clusterNodes: setting(
+    structured(z.array(httpUrl).min(1)).optional(),
+    'YAML',
+    "the HTTP address of each server in the cluster, unless that is its host name with --clickhouse's port",
+  ),
   sqlUser: setting(z.string().optional(), 'NAME', "on a server: the read-only login that runs users' SQL"),
   sqlPassword: setting(z.string().optional(), 'TEXT', "that login's password", { secret: true }),
 

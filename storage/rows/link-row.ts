@@ -8,19 +8,21 @@ export const LINK_COLUMNS = [
   'linked',
   'hour',
   'first_arrival',
+  'collector',
   'records',
   'active',
   'expires',
 ];
 
-/** Says that a trace has records in an hour, and which run id they name, if any. */
+/** Says that one request had records of a trace in an hour, and which run id they name, if any. */
 export interface Link {
   tenant: string;
   traceId: string;
   runId: string;
   hourMs: number;
   firstArrival: number;
-  /** A guide to size only: a resent record is counted again. */
+  collector: number;
+  /** A guide to size only: a record that its sender repeats is counted again. */
   records: number;
   /** Whether any of them shows agent activity. */
   active: boolean;
@@ -37,6 +39,7 @@ export function writeLinkRows(out: ByteWriter, link: Link): number {
     out.string(isRun ? link.traceId : link.runId);
     out.uint32(link.hourMs / 1000);
     out.uint64(link.firstArrival);
+    out.uint32(link.collector);
     out.uint64(link.records);
     out.uint8(Number(link.active));
     out.uint32(link.expires);
@@ -59,6 +62,7 @@ export function readLinkRows(bytes: Buffer): (Link & { fromRun: boolean })[] {
       runId: isRun ? id : linked,
       hourMs: row.fixed32() * 1000,
       firstArrival: row.whole64(),
+      collector: row.fixed32(),
       records: row.whole64(),
       active: row.byte() === 1,
       expires: row.fixed32(),

@@ -6,6 +6,7 @@ const FEWER_MERGES = 'merge_selector_base = 10';
 
 const records: Table = {
   name: 'records',
+  shardBy: 'if(empty(trace_id), cityHash64(span_id), cityHash64(trace_id))',
   columns: `
   tenant LowCardinality(String),
   trace_id FixedString(32),
@@ -63,19 +64,23 @@ TTL expires`,
 
 const links: Table = {
   name: 'links',
+  shardBy: 'cityHash64(id)',
   columns: `
   tenant String,
   is_run Bool,
   id String,
   linked String,
   hour DateTime('UTC'),
-  first_arrival SimpleAggregateFunction(min, UInt64),
-  records SimpleAggregateFunction(sum, UInt64),
-  active SimpleAggregateFunction(max, UInt8),
-  expires SimpleAggregateFunction(max, DateTime('UTC'))`,
-  engine: 'AggregatingMergeTree',
+  first_arrival UInt64,
+  collector UInt32,
+  records UInt64,
+  active UInt8,
+  expires DateTime('UTC')`,
+  engine: 'ReplacingMergeTree',
+  // The key ends with the request, so an insert that is repeated counts nothing twice.
   keys: `
-ORDER BY (tenant, is_run, id, linked, hour)
+PRIMARY KEY (tenant, is_run, id)
+ORDER BY (tenant, is_run, id, linked, hour, first_arrival, collector)
 TTL toDateTime(least(toUInt64(expires) + 7 * 86400, 4294967295), 'UTC')`,
   // They outlive their records by a week, to show that what is left of a run is not all of it.
   // Every read is a set of point look-ups.
@@ -84,6 +89,7 @@ TTL toDateTime(least(toUInt64(expires) + 7 * 86400, 4294967295), 'UTC')`,
 
 const metricPoints: Table = {
   name: 'metric_points',
+  shardBy: 'cityHash64(series)',
   columns: `
   tenant String,
   service String,
@@ -124,6 +130,7 @@ const USAGE = `input_tokens Nullable(UInt64), output_tokens Nullable(UInt64), ca
 
 const runRows: Table = {
   name: 'run_rows',
+  shardBy: 'cityHash64(run_id)',
   columns: `
   tenant String,
   start_time DateTime64(6, 'UTC'),
@@ -190,6 +197,7 @@ TTL expires`,
 
 const runDrift: Table = {
   name: 'run_drift',
+  shardBy: 'cityHash64(run_id)',
   columns: `
   tenant String,
   start_time DateTime64(6, 'UTC'),
@@ -214,6 +222,7 @@ TTL expires`,
 
 const logins: Table = {
   name: 'logins',
+  shardBy: 'cityHash64(login)',
   columns: `
   login String,
   tenant String,
@@ -226,6 +235,7 @@ ORDER BY (login, tenant)`,
 
 const accessKeys: Table = {
   name: 'access_keys',
+  shardBy: 'cityHash64(hash)',
   columns: `
   hash String,
   id String,
@@ -241,6 +251,7 @@ ORDER BY hash`,
 
 const adminLog: Table = {
   name: 'admin_log',
+  shardBy: 'cityHash64(action)',
   columns: `
   time DateTime64(6, 'UTC') DEFAULT now64(6),
   action String,

@@ -36,7 +36,10 @@ export function attributeMap(shape: string, plain: string, text: string): string
   return `mapFromArrays(${keys}, arrayConcat(${plain}, ${text}))`;
 }
 
-export function createView({ name, comment, columns, from }: View): string {
+/** A run and its score lie on one shard. A read-only login cannot say so, but a view can. */
+const JOIN_ON_SHARDS = "\nSETTINGS distributed_product_mode = 'local'";
+
+export function createView({ name, comment, columns, from }: View, sharded = false): string {
   const declared = columns.map(([column, type, about]) => `  \`${column}\` ${type} COMMENT ${quoted(about)}`);
   const selected = columns.map(([column, , , expression]) => `  ${expression ?? `t.${column}`} AS \`${column}\``);
   return `CREATE OR REPLACE VIEW ${name} (
@@ -45,7 +48,7 @@ ${declared.join(',\n')}
 DEFINER = CURRENT_USER SQL SECURITY DEFINER
 AS (SELECT
 ${selected.join(',\n')}
-FROM ${from})
+FROM ${from}${sharded ? JOIN_ON_SHARDS : ''})
 COMMENT ${quoted(comment)}`;
 }
 

@@ -1,71 +1,39 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Database } from '../../storage/database.js';
-import { Engine } from '../../storage/engine/engine.js';
-import { spanwake, temporaryFolder, TestCollector } from '../support/collector.js';
+import { withDatabase } from '../../storage/database.js';
+import { migrate } from '../../storage/schema/migrate.js';
+import { VIEWS } from '../../storage/schema/views/index.js';
+import { spanwake, TestCollector } from '../support/collector.js';
 import { chat, span, traces } from '../support/otlp.js';
+import { TestServer } from '../support/server.js';
 
-const directory = temporaryFolder();
-const admin = { username: 'admin', password: 'admin' };
-const server = new Engine({
-  directory,
-  host: '127.0.0.1',
-  httpPort: 0,
-  nativePort: 0,
-  owner: admin,
-  readers: [],
-  readable: [],
-});
+const server = new TestServer();
 const collector = new TestCollector();
 let script = '';
 
-// The engine cannot run CREATE USER, so the script's grants go into its users file.
 beforeAll(async () => {
   script = (await spanwake(['schema', '--database', 'agents'])).stdout;
-  const account = (name: string, profile: string) => {
-    const grants = [...script.matchAll(new RegExp(`^(GRANT .*) TO ${name};$`, 'gm'))].map(
-      ([, grant]) => `<query>${grant}</query>`,
-    );
-    return `<${name}><password>p@ss/word</password><profile>${profile}</profile><grants>${grants.join('')}</grants></${name}>`;
-  };
-  mkdirSync(join(directory, 'users.d'));
-  const users = account('spanwake', 'default') + account('spanwake_reader', 'reader');
-  writeFileSync(join(directory, 'users.d/accounts.xml'), `<clickhouse><users>${users}</users></clickhouse>`);
-  await server.start();
+  server.addAccounts(script);
+  await server.engine.start();
 });
 
 afterAll(async () => {
   await collector.dispose();
-  await server.stop();
-  rmSync(directory, { recursive: true });
+  await server.dispose();
 });
 
-const argsFor = (password: string) => {
-  const url = server.url.replace('//', `//spanwake:${encodeURIComponent(password)}@`);
-  return [
-    '--clickhouse',
-    url,
-    '--database',
-    'agents',
-    '--sql-user',
-    'spanwake_reader',
-    '--sql-password',
-    'p@ss/word',
-    '--drift',
-    'false',
-  ];
-};
+const migrateOnce = (database: string) => withDatabase(server.connection(database), migrate);
+const columnsOf = (database: string) =>
+  server.rows(database, 'SELECT table, name, type FROM system.columns WHERE database = currentDatabase() ORDER BY ALL');
 
 test('a wrong password is named as the cause, and not shown', async () => {
-  collector.args = argsFor('not-the-password');
+  collector.args = server.accountArgs('agents', 'not-the-password');
   const failure = await collector.start().catch((error) => error.message);
   expect(failure).toMatch(/Cannot set up the database "agents".*Authentication failed/);
   expect(failure).not.toContain('not-the-password');
 });
 
 test('an account with rights on one database is enough', async () => {
-  collector.args = argsFor('p@ss/word');
+  collector.args = [...server.accountArgs('agents'), '--drift', 'false'];
   await collector.start();
   await collector.send(traces([span({ trace: 't', id: 'call', attributes: chat(10, 2) })]));
   expect(await collector.sql('SELECT input_tokens, currentUser() AS login FROM runs')).toEqual([
@@ -74,17 +42,20 @@ test('an account with rights on one database is enough', async () => {
 });
 
 test('the script that `spanwake schema` prints makes every table and view that serve does', async () => {
-  const made = async (database: string) => {
-    const connection = new Database({ url: server.url, ...admin, database });
-    if (database === 'default') {
-      for (const statement of script.split('USE agents;')[1].split(/;\n/))
-        if (statement.trim()) await connection.command(statement);
-    }
-    const rows = await connection.rows(
-      'SELECT table, name, type FROM system.columns WHERE database = currentDatabase() ORDER BY ALL',
-    );
-    await connection.close();
-    return rows;
-  };
-  expect(await made('default')).toEqual(await made('agents'));
+  for (const statement of script.split('USE agents;')[1].split(/;\n/))
+    if (statement.trim()) await server.command('default', statement);
+  expect(await columnsOf('default')).toEqual(await columnsOf('agents'));
+});
+
+test('collectors that start together all migrate, to one schema', async () => {
+  await Promise.all([1, 2, 3, 4].map(() => migrateOnce('together')));
+  expect(await columnsOf('together')).toEqual(await columnsOf('agents'));
+  for (const { name } of VIEWS) expect(await server.rows('together', `SELECT * FROM ${name}`)).toEqual([]);
+});
+
+test('a database of a newer format is refused', async () => {
+  await server.command('together', 'INSERT INTO schema_history (format) VALUES (99)');
+  await expect(migrateOnce('together')).rejects.toThrow(
+    /"together" has format 99, and this Spanwake reads up to 1\. Upgrade Spanwake\./,
+  );
 });
