@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { onEveryNode } from './cluster.js';
 import { LONG_QUERY, type Database } from './database.js';
 import { mutate } from './mutation.js';
 import { FORMAT_1_TABLES } from './schema/format-1.js';
@@ -35,7 +36,8 @@ export async function waitForRemoval(database: Database): Promise<boolean> {
       SELECT concat(table, '/', name) AS part, _state
       FROM system.parts
       WHERE database = currentDatabase() AND _state IN ('Outdated', 'Deleting')`;
-    return (await database.rows<{ part: string }>(query)).map(({ part }) => part);
+    const byNode = await onEveryNode(database, (node) => node.rows<{ part: string }>(query));
+    return byNode.flatMap((rows, node) => rows.map(({ part }) => `${node}/${part}`));
   };
   try {
     const waitingFor = new Set(await replaced());

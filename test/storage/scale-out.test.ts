@@ -25,10 +25,14 @@ const runRequests = Array.from({ length: RUNS }, (_, run) => {
   const [trace, other] = [`main ${run}`, `helper ${run}`];
   return [
     traces([span({ trace, id: 'call', parent: 'root', at: 5 + run, attributes: chat(100 + run, 7) })]),
-    traces([span({ trace, id: 'tool', parent: 'root', at: 20 + run, attributes: tool('look_up'), error: 'not found' })]),
+    traces([
+      span({ trace, id: 'tool', parent: 'root', at: 20 + run, attributes: tool('look_up'), error: 'not found' }),
+    ]),
     traces([span({ trace: other, id: 'help', at: 30 + run, attributes: chat(50, run, id) })]),
     logs([log({ trace, span: 'root', at: 8, body: 'working' }), log({ at: run, body: 'in no trace' })]),
-    traces([span({ trace, id: 'root', at: run - HOUR, ms: HOUR + 50 + run, attributes: agent('clerk', { ...id, ...text }) })]),
+    traces([
+      span({ trace, id: 'root', at: run - HOUR, ms: HOUR + 50 + run, attributes: agent('clerk', { ...id, ...text }) }),
+    ]),
   ];
 }).flat();
 
@@ -100,7 +104,10 @@ test.each([
 test('each shard holds a part of every large table', async () => {
   for (const table of ['records', 'links', 'metric_points', 'run_rows', 'run_drift']) {
     for (const server of servers)
-      expect([table, await server.rows('sharded', `SELECT 1 FROM ${table}_local LIMIT 1`)]).toEqual([table, [{ 1: 1 }]]);
+      expect([table, await server.rows('sharded', `SELECT 1 FROM ${table}_local LIMIT 1`)]).toEqual([
+        table,
+        [{ 1: 1 }],
+      ]);
   }
 });
 
@@ -108,7 +115,8 @@ test('lists, runs and every panel read the same from shards', async () => {
   const paths = ['/runs', '/runs?agent=clerk&drifted=false', '/sessions', '/audit?agent=clerk', '/runs/run-3'];
   for (const { id, panels } of await alone.api('/dashboards')) {
     if (id === 'pipeline') continue;
-    for (const panel of panels) paths.push(`/dashboards/${id}/panels/${panel.id}?from=${T0 - 2 * HOUR}&to=${T0 + HOUR}`);
+    for (const panel of panels)
+      paths.push(`/dashboards/${id}/panels/${panel.id}?from=${T0 - 2 * HOUR}&to=${T0 + HOUR}`);
   }
   // Sums of costs differ in their last digits with the order of the rows.
   const read = async (collector: TestCollector, path: string) =>
@@ -140,7 +148,11 @@ test('a new retention period reaches every shard', async () => {
 test.each([
   ['a sharded database without --cluster', () => first.adminArgs('sharded'), 'was made with --cluster pair'],
   ['an unknown cluster', () => [...first.adminArgs('other'), '--cluster', 'none'], 'has no cluster "none"'],
-  ['servers whose HTTP ports it cannot tell', () => [...first.adminArgs('other'), '--cluster', 'pair'], '--cluster-nodes'],
+  [
+    'servers whose HTTP ports it cannot tell',
+    () => [...first.adminArgs('other'), '--cluster', 'pair'],
+    '--cluster-nodes',
+  ],
 ])('serve refuses %s', async (_, args, message) => {
   const refused = new TestCollector(args());
   await expect(refused.start()).rejects.toThrow(message);
