@@ -1,6 +1,6 @@
 import { RecordProcessor } from '../processors/record-processor.js';
 import { encodeRequest } from '../server/encode-request.js';
-import { decodeFrames, type Section } from '../storage/spool/frame.js';
+import { sectionsOf, type Section } from '../storage/spool/frame.js';
 import { SEGMENT_BYTES } from '../storage/spool/spool.js';
 import { insertSections } from '../storage/writer.js';
 import { spansIn, type Request } from './corpora/corpus.js';
@@ -19,7 +19,7 @@ export async function insertLimit(requests: Request[]): Promise<number> {
       inserts.push([]);
       bytes = 0;
     }
-    inserts[inserts.length - 1].push(...decodeFrames(frame).frames.flat());
+    inserts[inserts.length - 1].push(...sectionsOf(frame));
     bytes += frame.length;
   });
 

@@ -31,12 +31,28 @@ export interface CollectorStatus {
   rejected: Record<Signal, number>;
   refused: Partial<Record<RefusalReason, number>>;
   spoolBytes: number;
+  /** Acknowledged, but not stored or not analysed, and no longer tried. */
+  setAsideBytes: number;
   /** How long the oldest record that is not yet stored and analysed has waited. */
   lagMs: number;
   /** What is wrong, in sentences. */
   problems: string[];
   prices: PriceRegistry;
   drift: DriftStatus;
+}
+
+/** A file of requests that were taken out of the spool. */
+export interface SetAsideFile {
+  path: string;
+  bytes: number;
+  /** The name of ClickHouse's error, or `damaged`, `malformed`, `unreadable`, `crashed` or `analysis`. */
+  cause: string;
+}
+
+export interface FlushReply {
+  flushed: true;
+  /** What the flush did not cover. A tenant's key is not told. */
+  setAsideBytes: number;
 }
 
 export interface ApiError {

@@ -1,11 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { CollectorStatus } from '../model/api.js';
-import { messageOf } from '../model/errors.js';
 import { mebibytes } from '../model/limits.js';
 import type { ProcessorOptions } from '../processors/options.js';
 import { RunAnalyser } from '../processors/run-analyser.js';
 import type { Reader } from '../query/reader.js';
+import { safeReason } from '../storage/failures.js';
 import { claimPort, hostAndPort } from '../storage/ports.js';
+import { SetAside } from '../storage/spool/set-aside.js';
 import { Spool } from '../storage/spool/spool.js';
 import { Access } from './access/access.js';
 import { createApp } from './api/app.js';
@@ -15,6 +17,7 @@ import type { Settings } from './config/settings.js';
 import { Counters } from './counters.js';
 import { DataFolder } from './data-folder.js';
 import { DriftLoop } from './drift/drift-loop.js';
+import { problemsOf } from './health.js';
 import { Ingest } from './ingest.js';
 import { listen, type Listeners } from './listeners.js';
 import { openStorage, type Storage } from './open-storage.js';
@@ -23,7 +26,12 @@ import { PriceUpdates } from './price-updates.js';
 import { Retainer } from './retention/retainer.js';
 import { privacyOptions, retentionPolicy } from './retention/settings.js';
 import { startSelfMetrics } from './self-metrics.js';
+import { StorageWatch } from './storage-watch.js';
 import { VERSION } from './version.js';
+
+/** With the engine's own stop, these stay near the 30 s that Kubernetes gives a pod. */
+const DRAIN_MS = 18_000;
+const LAST_QUERIES_MS = 2000;
 
 /** The running collector: the one place that wires the parts together. */
 export class Collector {
@@ -40,6 +48,7 @@ export class Collector {
   readonly spool: Spool;
   readonly ingest: Ingest;
   readonly pipeline: Pipeline;
+  readonly watch: StorageWatch;
   readonly drift: DriftLoop;
   analyser: RunAnalyser;
   private readonly priceUpdates: PriceUpdates;
@@ -73,7 +82,8 @@ export class Collector {
       prices: settings.prices,
     };
     const retention = retentionPolicy(settings);
-    const spool = new Spool(folder.file('spool'), mebibytes(settings.maxSpoolMib));
+    const setAsideFolder = folder.file('set-aside');
+    const spool = new Spool(folder.file('spool'), mebibytes(settings.maxSpoolMib), new SetAside(setAsideFolder));
     this.configuration = configuration;
     this.settings = settings;
     this.log = log;
@@ -100,9 +110,10 @@ export class Collector {
     });
     this.pipeline = new Pipeline(
       spool,
-      { collector: this.id, connection: storage.database.connection, options, retention },
+      { collector: this.id, connection: storage.database.connection, options, retention, setAsideFolder },
       log,
     );
+    this.watch = new StorageWatch(storage, log, (fault) => this.pipeline.noteHealth('connection', fault));
     this.drift = new DriftLoop({ collector: this.id, settings, options, database: storage.database, folder, log });
     this.pipeline.on('analysed', ({ scorable }) => scorable > 0 && this.drift.wake());
     this.pipeline.on('stored', (segmentIds) => segmentIds.forEach((id) => arrivals.stored(id)));
@@ -126,7 +137,6 @@ export class Collector {
   status(): CollectorStatus {
     const { settings, counters, spool, pipeline, storage } = this;
     const engine = storage.engine?.settings;
-    const faults = Object.entries(pipeline.faults).filter(([, fault]) => fault !== undefined);
     return {
       version: VERSION,
       addresses: {
@@ -141,12 +151,9 @@ export class Collector {
       rejected: counters.rejected,
       refused: counters.refused,
       spoolBytes: spool.bytes,
+      setAsideBytes: spool.setAside.bytes,
       lagMs: pipeline.lagMs,
-      problems: [
-        ...faults.map(([stage, fault]) => `ClickHouse is failing (${stage}): ${fault}`),
-        ...(spool.full ? ['The spool is full, so senders are told to retry.'] : []),
-        ...this.drift.problems(),
-      ],
+      problems: [...problemsOf(this), ...this.drift.problems()],
       prices: this.priceUpdates.registry,
       drift: this.drift.status(),
     };
@@ -158,12 +165,13 @@ export class Collector {
     await this.listeners?.close();
     this.listeners = undefined;
     await this.pipeline
-      .flush()
-      .catch((error: unknown) => this.log.warn({ reason: messageOf(error) }, 'stopping with records in the spool'));
+      .flush(DRAIN_MS)
+      .catch((error: unknown) => this.log.warn({ reason: safeReason(error) }, 'stopping with records in the spool'));
     await this.close();
   }
 
   private async open(): Promise<void> {
+    this.watch.start();
     await this.access.start();
     this.priceUpdates.start((registry) => this.reconfigure({ ...this.options, registry }));
     for (const segment of await this.spool.recover()) {
@@ -186,10 +194,9 @@ export class Collector {
 
   private async close(): Promise<void> {
     this.priceUpdates.stop();
-    await this.drift.stop();
-    await this.pipeline.stop();
-    await this.access.stop();
-    await this.retainer.stop();
+    await Promise.all([this.pipeline.stop(), this.watch.stop()]);
+    const loops = Promise.all([this.drift.stop(), this.access.stop(), this.retainer.stop()]);
+    await Promise.race([loops, sleep(LAST_QUERIES_MS, undefined, { ref: false })]);
     await this.storage.close();
     this.folder.close();
   }

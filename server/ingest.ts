@@ -6,6 +6,7 @@ import type { ProcessorOptions } from '../processors/options.js';
 import { RecordProcessor } from '../processors/record-processor.js';
 import type { OtlpRequest, Receipt } from '../receiver/decode.js';
 import type { Delivery, Intake } from '../receiver/intake.js';
+import { safeReason } from '../storage/failures.js';
 import type { RetentionPolicy } from '../storage/rows/expiry.js';
 import type { Spool } from '../storage/spool/spool.js';
 import type { Access } from './access/access.js';
@@ -36,6 +37,8 @@ export class Ingest implements Intake {
   private processor: RecordProcessor;
   /** Bytes of the requests that are being read or spooled. */
   private reserved = 0;
+  /** Bytes of the frames that wait for the disk. A frame can be much larger than its request. */
+  private unwritten = 0;
 
   constructor(parts: IngestParts) {
     this.parts = parts;
@@ -55,12 +58,12 @@ export class Ingest implements Intake {
     let own = 0;
     return {
       reserve: (bytes) => {
-        if (this.reserved + bytes > budget)
-          throw new Refusal('unavailable', 'Too much is arriving at once. Try again shortly.');
+        if (this.reserved + bytes > budget) throw overloaded();
         this.reserved += bytes;
         own += bytes;
       },
-      accept: (request) => this.accept(request, tenant, gateway),
+      accept: (request) =>
+        this.unwritten > LEAST_BUDGET ? Promise.reject(overloaded()) : this.accept(request, tenant, gateway),
       close: () => {
         this.reserved -= own;
         own = 0;
@@ -69,7 +72,7 @@ export class Ingest implements Intake {
   }
 
   async accept(request: OtlpRequest, tenant: string, gateway?: Gateway): Promise<Receipt> {
-    const { collector, retention, spool, arrivals, counters } = this.parts;
+    const { collector, retention, arrivals, counters } = this.parts;
     const arrival = arrivals.begin();
     let segmentId: number | undefined;
     try {
@@ -79,7 +82,7 @@ export class Ingest implements Intake {
         this.processor,
         retention,
       );
-      if (frame) segmentId = await spool.append(frame);
+      if (frame) segmentId = await this.write(frame);
       if (tenant === PIPELINE_TENANT) return receipt;
       for (const { accepted, rejected } of [counters, counters.of(tenant)]) {
         accepted[receipt.signal] += rows;
@@ -98,8 +101,17 @@ export class Ingest implements Intake {
       error instanceof Refusal
         ? error
         : new Refusal('unavailable', 'The collector failed on this request. Its log says why.');
-    if (refusal !== error) log.error({ err: error }, 'a request could not be processed');
+    if (refusal !== error) log.error({ reason: safeReason(error) }, 'a request could not be processed');
     counters.refused[refusal.reason] = (counters.refused[refusal.reason] ?? 0) + 1;
     return refusal;
   }
+
+  private write(frame: Buffer): Promise<number> {
+    this.unwritten += frame.length;
+    return this.parts.spool.append(frame).finally(() => (this.unwritten -= frame.length));
+  }
+}
+
+function overloaded(): Refusal {
+  return new Refusal('unavailable', 'Too much is arriving at once. Try again shortly.');
 }

@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import type { CollectorStatus } from '../model/api.js';
-import { messageOf } from '../model/errors.js';
 import { PIPELINE_TENANT } from '../model/vocabulary.js';
+import { safeReason } from '../storage/failures.js';
 import type { Collector } from './collector.js';
 
 const EVERY_MS = 15_000;
@@ -29,7 +29,7 @@ export function startSelfMetrics(collector: Collector): NodeJS.Timeout {
       await collector.ingest.accept({ body, encoding: 'json', signal: 'metrics' }, PIPELINE_TENANT);
       sent = now;
     } catch (error) {
-      collector.log.debug({ reason: messageOf(error) }, "cannot store the collector's own figures");
+      collector.log.debug({ reason: safeReason(error) }, "cannot store the collector's own figures");
     } finally {
       sending = false;
     }

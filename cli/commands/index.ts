@@ -23,6 +23,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   connect: () => import('./connect.js'),
   grafana: () => import('./grafana.js'),
   mcp: () => import('./mcp.js'),
+  'set-aside': () => import('./set-aside.js'),
   keys: () => import('./keys.js'),
   forget: () => import('./forget.js'),
   backup: () => import('./backup.js'),

@@ -3,6 +3,8 @@ import type { Collector } from '../../server/collector.js';
 import { loadConfiguration } from '../../server/config/load.js';
 import { withSettings } from '../settings-options.js';
 
+const MOST_UNWRITTEN_LOG_BYTES = 1_000_000;
+
 export function register(program: Command): void {
   withSettings(
     program.command('serve').description('run the collector, with its own ClickHouse unless one is given'),
@@ -14,7 +16,8 @@ async function serve(flags: Record<string, unknown>): Promise<void> {
   const [{ Collector }, { default: pino }] = await Promise.all([import('../../server/collector.js'), import('pino')]);
   const log = pino(
     { level: configuration.settings.logLevel, base: undefined },
-    pino.destination({ dest: 2, sync: true }),
+    // A log on a full disk must not end the collector.
+    pino.destination({ dest: 2, sync: true, maxLength: MOST_UNWRITTEN_LOG_BYTES }).on('error', () => {}),
   );
   const signalled = new Promise<string>((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   const collector = await Collector.start(configuration, log);
@@ -23,6 +26,8 @@ async function serve(flags: Record<string, unknown>): Promise<void> {
 
   log.info({ signal: await signalled }, 'stopping');
   await collector.stop();
+  // A query to a ClickHouse that hangs would keep the process for minutes.
+  process.exit();
 }
 
 async function startDemo({ ingest }: Collector): Promise<string> {

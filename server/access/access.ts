@@ -1,9 +1,10 @@
 import { rmSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { LOCAL_ADMIN_FILE, type LocalAdmin, type Right } from '../../model/access.js';
-import { messageOf, Refusal, UserError } from '../../model/errors.js';
+import { Refusal, UserError } from '../../model/errors.js';
 import { isLoopback } from '../../model/loopback.js';
 import { DEFAULT_TENANT } from '../../model/vocabulary.js';
+import { safeReason } from '../../storage/failures.js';
 import type { Settings } from '../config/settings.js';
 import type { DataFolder } from '../data-folder.js';
 import type { Storage } from '../open-storage.js';
@@ -126,7 +127,7 @@ export class Access {
     this.timer = setTimeout(() => {
       void this.keys
         .refresh()
-        .catch((error: unknown) => this.log.debug({ reason: messageOf(error) }, 'keeping the keys last read'))
+        .catch((error: unknown) => this.log.debug({ reason: safeReason(error) }, 'keeping the keys last read'))
         .then(() => this.timer && this.refreshLater());
     }, REFRESH_MS);
   }

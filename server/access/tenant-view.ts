@@ -23,6 +23,7 @@ export function statusFor(collector: Collector, tenant: string | undefined): Col
     rejected,
     refused: {},
     spoolBytes: 0,
+    setAsideBytes: 0,
     lagMs,
     problems: problems.length > 0 ? [PROBLEM] : [],
     prices,

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { DriftStatus } from '../../model/drift.js';
-import { messageOf, Refusal } from '../../model/errors.js';
+import { Refusal } from '../../model/errors.js';
 import type { ProcessorOptions } from '../../processors/options.js';
 import type { Database } from '../../storage/database.js';
+import { safeReason } from '../../storage/failures.js';
 import type { Settings } from '../config/settings.js';
 import type { DataFolder } from '../data-folder.js';
 import { newBreaches } from './breaches.js';
@@ -77,7 +78,7 @@ export class DriftLoop {
     } catch (error) {
       throw new Refusal(
         'unavailable',
-        `All is stored and analysed, but runs wait for their drift score. ${messageOf(error)}`,
+        `All is stored and analysed, but runs wait for their drift score. ${safeReason(error)}`,
       );
     }
   }
@@ -152,7 +153,7 @@ export class DriftLoop {
         this.fault = undefined;
         return due.length > 0;
       } catch (error) {
-        const fault = messageOf(error);
+        const fault = safeReason(error);
         const isNews = this.fault !== fault && !(error instanceof ModelUnavailable) && !this.stopping.signal.aborted;
         if (isNews) this.parts.log.warn({ reason: fault }, 'drift scoring failed; runs wait as pending');
         this.fault = fault;
@@ -187,7 +188,7 @@ export class DriftLoop {
     const judged = await this.judge(batch).catch((error: unknown) => {
       if (error instanceof ModelUnavailable || this.stopping.signal.aborted) throw error;
       for (const { runId } of batch)
-        this.failing.set(runId, { attempts: (this.failing.get(runId)?.attempts ?? 0) + 1, reason: messageOf(error) });
+        this.failing.set(runId, { attempts: (this.failing.get(runId)?.attempts ?? 0) + 1, reason: safeReason(error) });
       return [];
     });
     const events = await newBreaches(database, batch[0].tenant, judged, this.portal);

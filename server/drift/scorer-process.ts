@@ -3,6 +3,7 @@ import { getPriority, setPriority } from 'node:os';
 import { messageOf } from '../../model/errors.js';
 import { cached, type Embed, loadEmbedder } from '../../processors/drift/embedder.js';
 import { distanceBetween, scoreTrajectory } from '../../processors/drift/scorer.js';
+import { safeReason } from '../../storage/failures.js';
 import type { TaskReply, TaskRequest, Tasks } from './messages.js';
 
 let embed: Embed;
@@ -24,7 +25,7 @@ const tasks: Tasks = {
 process.on('message', async ({ id, name, input }: TaskRequest) => {
   const reply: TaskReply = await tasks[name](input as never).then(
     (result) => ({ id, result }),
-    (error: unknown) => ({ id, error: messageOf(error) }),
+    (error: unknown) => ({ id, error: name === 'load' ? messageOf(error) : safeReason(error) }),
   );
   process.send!(reply, undefined, undefined, () => {});
 });

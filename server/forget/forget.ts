@@ -15,6 +15,12 @@ const MOST_BYSTANDERS = 100;
 export async function forget(collector: Collector, request: ForgetRequest, by?: string): Promise<Erasure> {
   // The spool's files are deleted once their records are stored, so this is what takes the subject out of them.
   await collector.pipeline.flush();
+  if (by !== undefined && collector.spool.setAside.files.length > 0) {
+    throw new Refusal(
+      'bad-request',
+      'Records that are set aside could hold some of this. Retry or discard them first, with `spanwake set-aside`.',
+    );
+  }
   return withPatience(collector.storage.database.connection, async (database) => {
     const subject = await findSubject({ ...collector.reader(), database }, request, collector.settings);
     const erasure = await measure(database, subject);

@@ -46,6 +46,10 @@ export class Backlog {
     }
   }
 
+  get size(): number {
+    return [...this.tenants.values()].reduce((sum, { waiting }) => sum + waiting.size, 0);
+  }
+
   /** The oldest segment that is still needed. Traces are added in the order of their segments. */
   get oldestSegment(): number {
     return Math.min(...[...this.tenants.values()].map(({ waiting }) => waiting.values().next().value ?? Infinity));

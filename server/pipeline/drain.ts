@@ -1,17 +1,20 @@
-import { messageOf } from '../../model/errors.js';
 import { mebibytes } from '../../model/limits.js';
 import { RunAnalyser } from '../../processors/run-analyser.js';
 import { Database } from '../../storage/database.js';
+import { safeReason } from '../../storage/failures.js';
 import { retentionOf, type RetentionPolicy } from '../../storage/rows/expiry.js';
-import type { Section } from '../../storage/spool/frame.js';
-import { readSegment, type Segment } from '../../storage/spool/segment.js';
-import { SpooledRecords } from '../../storage/spooled-records.js';
-import { insertSections } from '../../storage/writer.js';
-import { analyseTraces } from './analyse-traces.js';
+import type { Segment } from '../../storage/spool/segment.js';
+import { SetAside } from '../../storage/spool/set-aside.js';
+import type { SpooledRecords } from '../../storage/spooled-records.js';
+import { analyseTraces, type Analysis } from './analyse-traces.js';
 import { Backlog } from './backlog.js';
 import type { FromWorker, Stage, ToWorker, WorkerSetup } from './messages.js';
+import { allButOffenders } from './offenders.js';
+import { SegmentStore } from './segment-store.js';
 
 const INSERT_BYTES = mebibytes(64);
+/** With this many traces to analyse, inserts wait: the spool holds a backlog on disk, and this one is in memory. */
+const MOST_WAITING_TRACES = 200_000;
 const RETRY_MS = 1000;
 const REST_CHECK_MS = 250;
 
@@ -19,21 +22,24 @@ const REST_CHECK_MS = 250;
 export class Drain {
   private readonly collector: number;
   private readonly database: Database;
+  private readonly store: SegmentStore;
   private readonly tell: (message: FromWorker) => void;
   private readonly retention: RetentionPolicy;
   private readonly backlog = new Backlog();
   private analyser: RunAnalyser;
   private readonly unstored: Segment[] = [];
-  private unanalysed: number[] = [];
+  private readonly unanalysed: Segment[] = [];
   /** The last insert, until its traces are analysed. */
   private spooled?: SpooledRecords;
   private hurryThrough = 0;
   private readonly faults: Partial<Record<Stage, string>> = {};
   private wake = (): void => {};
 
-  constructor({ collector, connection, options, retention }: WorkerSetup, tell: (message: FromWorker) => void) {
+  constructor(setup: WorkerSetup, tell: (message: FromWorker) => void) {
+    const { collector, connection, options, retention, setAsideFolder } = setup;
     this.collector = collector;
     this.database = new Database(connection);
+    this.store = new SegmentStore(this.database, new SetAside(setAsideFolder), tell);
     this.analyser = new RunAnalyser(options);
     this.retention = retention;
     this.tell = tell;
@@ -41,7 +47,7 @@ export class Drain {
 
   receive(message: ToWorker): void {
     if (message.type === 'segment') this.unstored.push(message.segment);
-    else if (message.type === 'hurry') this.hurryThrough = message.through;
+    else if (message.type === 'hurry') this.hurryThrough = Math.max(this.hurryThrough, message.through);
     else this.analyser = new RunAnalyser(message.options);
     this.wake();
   }
@@ -56,7 +62,7 @@ export class Drain {
         continue;
       }
       const [spooled] = await Promise.all([
-        segments.length > 0 ? this.attempt('storage', () => this.store(segments)) : undefined,
+        segments.length > 0 ? this.attempt('storage', () => this.insert(segments)) : undefined,
         due.length > 0 ? this.attempt('analysis', () => this.analyse(due)) : undefined,
       ]);
       this.spooled = spooled;
@@ -67,28 +73,21 @@ export class Drain {
   }
 
   private nextSegments(): Segment[] {
+    if (this.backlog.size > MOST_WAITING_TRACES) return [];
     let bytes = 0;
     const count = this.unstored.findIndex((segment, index) => (bytes += segment.bytes) > INSERT_BYTES && index > 0);
     return this.unstored.slice(0, count < 0 ? undefined : count);
   }
 
-  private async store(segments: Segment[]): Promise<SpooledRecords> {
-    const all: Section[][] = [];
-    for (const { path } of segments) {
-      const { frames, unread } = await readSegment(path);
-      for (const frame of frames) all.push(frame);
-      // A write that a crash cut short was never acknowledged.
-      if (unread > 0)
-        this.tell({ type: 'log', level: 'warn', message: 'skipped a torn write', details: { path, bytes: unread } });
-    }
-    await insertSections(this.database, all.flat());
+  private async insert(segments: Segment[]): Promise<SpooledRecords> {
+    const spooled = await this.store.insert(segments);
     this.tell({ type: 'stored', segmentIds: segments.map(({ id }) => id) });
-    return new SpooledRecords(all);
+    return spooled;
   }
 
   private noteStored(segments: Segment[], { tenants }: SpooledRecords): void {
     this.unstored.splice(0, segments.length);
-    for (const { id } of segments) this.unanalysed.push(id);
+    for (const segment of segments) this.unanalysed.push(segment);
     for (const [tenant, { countByTrace }] of tenants) {
       for (const traceId of countByTrace.keys()) this.backlog.add(tenant, traceId, segments[0].id);
     }
@@ -98,26 +97,40 @@ export class Drain {
     for (const [tenant, traceIds] of due) {
       const { database, analyser, collector, spooled } = this;
       const parts = { database, analyser, collector, spooled, retention: retentionOf(this.retention, tenant) };
-      const { groups, runs, scorable, failures } = await analyseTraces(parts, tenant, traceIds);
-      this.backlog.finish(tenant, traceIds);
-      for (const group of groups) this.backlog.finish(tenant, group.traceIds, group.records);
-      for (const { traceId, error } of failures) {
-        const details = { tenant, traceId, stack: (error as Error).stack };
-        this.tell({
-          type: 'log',
-          level: 'error',
-          message: 'a run could not be analysed; its spans are stored',
-          details,
-        });
+      const analyses: Analysis[] = [];
+      const failed = await allButOffenders(traceIds, async (some) => {
+        analyses.push(await analyseTraces(parts, tenant, some));
+      });
+      for (const { groups, failures } of analyses) {
+        if (failures.length === 0) continue;
+        const reasons = new Map(failures.map(({ traceId, error }) => [traceId, safeReason(error)]));
+        for (const { traceIds: joined } of groups) {
+          const reason = reasons.get(joined[0]);
+          if (reason !== undefined) for (const traceId of joined) failed.set(traceId, reason);
+        }
       }
-      this.tell({ type: 'analysed', runs, scorable });
+      await this.giveUpOn(tenant, failed);
+
+      this.backlog.finish(tenant, traceIds);
+      for (const { groups, runs, scorable } of analyses) {
+        for (const group of groups) this.backlog.finish(tenant, group.traceIds, group.records);
+        this.tell({ type: 'analysed', runs, scorable });
+      }
+    }
+  }
+
+  private async giveUpOn(tenant: string, reasonByTrace: Map<string, string>): Promise<void> {
+    await this.store.keepForAnalysis(this.unanalysed, tenant, [...reasonByTrace.keys()]);
+    for (const [traceId, reason] of reasonByTrace) {
+      const message = 'a run could not be analysed; its spans are stored';
+      this.tell({ type: 'log', level: 'error', message, details: { tenant, traceId, reason } });
     }
   }
 
   private release(): void {
     const { oldestSegment } = this.backlog;
-    const segmentIds = this.unanalysed.filter((id) => id < oldestSegment);
-    this.unanalysed = this.unanalysed.filter((id) => id >= oldestSegment);
+    const segmentIds = this.unanalysed.map(({ id }) => id).filter((id) => id < oldestSegment);
+    this.unanalysed.splice(0, segmentIds.length);
     if (segmentIds.length > 0) this.tell({ type: 'done', segmentIds });
   }
 
@@ -127,7 +140,7 @@ export class Drain {
     try {
       result = await work();
     } catch (error) {
-      fault = messageOf(error);
+      fault = safeReason(error);
     }
     if (fault !== undefined || this.faults[stage] !== undefined) this.tell({ type: 'health', stage, fault });
     this.faults[stage] = fault;

@@ -8,6 +8,7 @@ export interface WorkerSetup {
   connection: Connection;
   options: ProcessorOptions;
   retention: RetentionPolicy;
+  setAsideFolder: string;
 }
 
 export type Stage = 'storage' | 'analysis';
@@ -19,10 +20,14 @@ export type ToWorker =
   | { type: 'options'; options: ProcessorOptions };
 
 export type FromWorker =
+  | { type: 'ready' }
   | { type: 'stored'; segmentIds: number[] }
   | { type: 'analysed'; runs: number; scorable: number }
   /** Stored and analysed, so it can be deleted. */
   | { type: 'done'; segmentIds: number[] }
+  /** Its file cannot be read, now or later. */
+  | { type: 'unreadable'; segmentId: number }
+  | { type: 'set-aside'; cause: string; path: string; frames: number }
   /** A stage failed and will be tried again, or with no fault, works again. */
   | { type: 'health'; stage: Stage; fault?: string }
   | { type: 'log'; level: 'warn' | 'error'; message: string; details: object };

@@ -1,9 +1,10 @@
 // The thread that inserts and analyses, so that neither delays an acknowledgement.
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { Drain } from './drain.js';
-import type { ToWorker, WorkerSetup } from './messages.js';
+import type { FromWorker, ToWorker, WorkerSetup } from './messages.js';
 
 const port = parentPort as MessagePort;
 const drain = new Drain(workerData as WorkerSetup, (message) => port.postMessage(message));
 port.on('message', (message: ToWorker) => drain.receive(message));
+port.postMessage({ type: 'ready' } satisfies FromWorker);
 await drain.run();

@@ -1,7 +1,8 @@
 import type { Logger } from 'pino';
-import { messageOf, Refusal } from '../../model/errors.js';
+import { Refusal } from '../../model/errors.js';
 import { logAction, readActions } from '../../storage/admin-log.js';
 import type { Connection, Database } from '../../storage/database.js';
+import { safeReason } from '../../storage/failures.js';
 import { patientDatabase } from '../../storage/mutation.js';
 import { applyRetention, sweepCounters } from '../../storage/retention.js';
 import { KEEP_ALL, type RetentionPolicy } from '../../storage/rows/expiry.js';
@@ -35,7 +36,7 @@ export class Retainer {
   settled(): Promise<void> {
     return (this.applied ??= this.applyIfChanged().catch((error: unknown) => {
       this.applied = undefined;
-      throw new Refusal('unavailable', `The retention settings have not reached stored data yet: ${messageOf(error)}`);
+      throw new Refusal('unavailable', `The retention settings have not reached stored data yet: ${safeReason(error)}`);
     }));
   }
 
@@ -67,7 +68,7 @@ export class Retainer {
       const { usual, tenants } = this.policy;
       if ([usual, ...tenants.values()].some(({ days }) => days !== undefined)) await sweepCounters(this.database);
     } catch (error) {
-      if (!this.stopped) this.log.warn({ reason: messageOf(error) }, 'retention is behind; trying again');
+      if (!this.stopped) this.log.warn({ reason: safeReason(error) }, 'retention is behind; trying again');
       waitMs = RETRY_MS;
     }
     if (!this.stopped) this.timer = setTimeout(() => void this.tick(), waitMs);

@@ -5,13 +5,14 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UserError } from '../../model/errors.js';
+import { messageOf, UserError } from '../../model/errors.js';
 import { tryLock } from '../file-lock.js';
 import { acceptsConnections, claimPort, httpUrl } from '../ports.js';
 import { writeEngineConfig, type EngineSettings } from './engine-config.js';
 
 const PROGRAM = createRequire(import.meta.url).resolve('#dist/storage/engine/engine-process.js');
 const PATIENCE_MS = 120_000;
+const STOP_PATIENCE_MS = 8000;
 const POLL_MS = 20;
 
 /** Real ClickHouse, run as a child process. */
@@ -34,10 +35,15 @@ export class Engine {
     return this.child?.pid;
   }
 
-  /** Resolves when the process ends, with the last that it printed. */
+  /** Resolves when the process ends, with its signal or exit code. What it printed could quote data. */
   async whenExited(): Promise<string> {
     await this.exited;
-    return this.lastOutput.trim();
+    return this.child?.signalCode ?? `exit code ${this.child?.exitCode}`;
+  }
+
+  /** Inserts are synced to disk, so this loses nothing. */
+  kill(): void {
+    this.child?.kill('SIGKILL');
   }
 
   async start(): Promise<void> {
@@ -54,8 +60,8 @@ export class Engine {
       const args = [PROGRAM, lockFile, join(settings.directory, 'data'), writeEngineConfig(settings)];
       // Detached, so that Ctrl-C reaches the collector alone, which drains into the engine first.
       this.child = spawn(process.execPath, args, { cwd: scratch, stdio: ['pipe', 'ignore', 'pipe'], detached: true });
-      this.exited = once(this.child, 'close');
       this.lastOutput = '';
+      this.exited = once(this.child, 'close').catch((error: unknown) => (this.lastOutput = messageOf(error)));
       this.child.stdin.on('error', () => {});
       this.child.stderr.on('data', (chunk: Buffer) => (this.lastOutput = `${this.lastOutput}${chunk}`.slice(-2000)));
       await this.waitUntilAnswering(this.child);
@@ -66,8 +72,7 @@ export class Engine {
 
   async stop(): Promise<void> {
     this.child?.stdin.end();
-    // Inserts are synced to disk, so an engine that hangs on its way out can be killed without loss.
-    const deadline = setTimeout(() => this.child?.kill('SIGKILL'), 15_000);
+    const deadline = setTimeout(() => this.kill(), STOP_PATIENCE_MS);
     await this.exited;
     clearTimeout(deadline);
   }
@@ -78,8 +83,9 @@ export class Engine {
       // The native port opens last.
       if (await acceptsConnections(this.settings.host, this.settings.nativePort)) return;
     }
-    child.kill('SIGKILL');
-    throw new UserError(`The embedded ClickHouse did not start: ${(await this.whenExited()) || 'it gave no reason'}`);
+    this.kill();
+    const how = await this.whenExited();
+    throw new UserError(`The embedded ClickHouse did not start: ${this.lastOutput.trim() || how}`);
   }
 }
 

@@ -36,21 +36,19 @@ export function encodeFrame(sections: SectionDraft[]): Buffer {
   return frame;
 }
 
-/** Reads frames up to the first that is cut short or damaged, and says how many bytes are left unread. */
-export function decodeFrames(bytes: Buffer): { frames: Section[][]; unread: number } {
-  const frames: Section[][] = [];
-  let at = 0;
-  while (at + FRAME_HEADER <= bytes.length) {
-    const size = bytes.readUInt32LE(at);
-    const payload = bytes.subarray(at + FRAME_HEADER, at + FRAME_HEADER + size);
-    if (size === 0 || payload.length < size || crc32(payload) !== bytes.readUInt32LE(at + 4)) break;
-    frames.push(decodeSections(payload));
-    at += FRAME_HEADER + size;
-  }
-  return { frames, unread: bytes.length - at };
+/** The bytes that a frame at this place says it has, unless there are not that many. */
+export function frameAt(bytes: Buffer, at: number): Buffer | undefined {
+  if (at + FRAME_HEADER >= bytes.length) return undefined;
+  const end = at + FRAME_HEADER + bytes.readUInt32LE(at);
+  return end <= bytes.length ? bytes.subarray(at, end) : undefined;
 }
 
-function decodeSections(payload: Buffer): Section[] {
+export function isIntact(frame: Buffer): boolean {
+  return frame.length > FRAME_HEADER && crc32(frame.subarray(FRAME_HEADER)) === frame.readUInt32LE(4);
+}
+
+export function sectionsOf(frame: Buffer): Section[] {
+  const payload = frame.subarray(FRAME_HEADER);
   const sections: Section[] = [];
   for (let at = 0; at < payload.length;) {
     const end = at + SECTION_HEADER + payload.readUInt32LE(at + 9);

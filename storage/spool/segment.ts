@@ -1,12 +1,17 @@
-import { readFile } from 'node:fs/promises';
+// A segment is a header, then frames, each after the segment's marker. Past damage, reading goes on at the next marker.
+import { open, readFile } from 'node:fs/promises';
 import { UserError } from '../../model/errors.js';
-import { decodeFrames } from './frame.js';
+import { frameAt, isIntact } from './frame.js';
 
 /** Raise it when the frames or the columns of their rows change, and keep a reader for the older form. */
 export const SPOOL_FORMAT = 1;
 
 const MAGIC = 'SPWK';
 export const SEGMENT_HEADER = Buffer.concat([Buffer.from(MAGIC), Buffer.from([SPOOL_FORMAT, 0, 0, 0])]);
+
+/** The marker is random, so no text that is sent can pass for a frame. It is in the file's name, safe from damage. */
+export const MARKER_BYTES = 8;
+const MARKER_IN_NAME = /([0-9a-f]{16})\.\w+$/;
 
 /** A spool file that takes no more frames. */
 export interface Segment {
@@ -16,10 +21,39 @@ export interface Segment {
   bytes: number;
 }
 
-export async function readSegment(path: string): Promise<ReturnType<typeof decodeFrames>> {
+export interface SegmentContent {
+  frames: Buffer[];
+  /** Stretches that were written whole, and have changed since. */
+  damaged: Buffer[];
+  /** The end of a write that was cut short, and so was never acknowledged. */
+  tornBytes: number;
+}
+
+export async function readSegment(path: string): Promise<SegmentContent> {
   const bytes = await readFile(path);
   checkSegmentFormat(bytes, path);
-  return decodeFrames(bytes.subarray(SEGMENT_HEADER.length));
+  return splitSegment(bytes, Buffer.from(MARKER_IN_NAME.exec(path)?.[1] ?? '', 'hex'));
+}
+
+export function splitSegment(bytes: Buffer, marker: Buffer): SegmentContent {
+  const content: SegmentContent = { frames: [], damaged: [], tornBytes: 0 };
+  for (let at = SEGMENT_HEADER.length; at < bytes.length;) {
+    const frame = frameAt(bytes, at + MARKER_BYTES);
+    if (frame && isIntact(frame)) {
+      content.frames.push(frame);
+      at += MARKER_BYTES + frame.length;
+      continue;
+    }
+    const next = bytes.indexOf(marker, at + 1);
+    const stretch = bytes.subarray(at, next < 0 ? undefined : next);
+    // A last frame with all of its bytes is not torn, even where its size is what changed.
+    const whole =
+      stretch.subarray(0, MARKER_BYTES).equals(marker) && (frame || isIntact(stretch.subarray(MARKER_BYTES)));
+    if (next >= 0 || whole) content.damaged.push(stretch);
+    else content.tornBytes = stretch.length;
+    at += stretch.length;
+  }
+  return content;
 }
 
 export function checkSegmentFormat(header: Buffer, path: string): void {
@@ -30,4 +64,10 @@ export function checkSegmentFormat(header: Buffer, path: string): void {
       `${path} has spool format ${format}, and this Spanwake reads up to ${SPOOL_FORMAT}. Upgrade Spanwake.`,
     );
   }
+}
+
+/** A new file's name survives a power cut only once its folder is synced. */
+export async function syncDirectory(directory: string): Promise<void> {
+  const handle = await open(directory);
+  await handle.sync().finally(() => handle.close());
 }

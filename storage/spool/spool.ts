@@ -1,15 +1,16 @@
+import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { constants } from 'node:fs';
 import { mkdir, open, readdir, rm, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../model/errors.js';
 import { mebibytes } from '../../model/limits.js';
-import { checkSegmentFormat, SEGMENT_HEADER, type Segment } from './segment.js';
+import { checkSegmentFormat, MARKER_BYTES, SEGMENT_HEADER, syncDirectory, type Segment } from './segment.js';
+import type { SetAside } from './set-aside.js';
 
 /** A segment becomes one insert, so these two trade the size of inserts against how soon a record can be queried. */
 export const SEGMENT_BYTES = mebibytes(48);
 const SEGMENT_AGE_MS = 1000;
-const SEGMENT_NAME = /^\d{12}\.spool$/;
 
 interface Append {
   frame: Buffer;
@@ -19,6 +20,7 @@ interface Append {
 
 interface OpenSegment extends Segment {
   file: FileHandle;
+  marker: Buffer;
   timer: NodeJS.Timeout;
 }
 
@@ -26,6 +28,9 @@ interface OpenSegment extends Segment {
 export class Spool extends EventEmitter<{ sealed: [Segment] }> {
   /** On disk, or on their way there. */
   bytes = 0;
+  /** Why the last write failed, until one works. */
+  fault?: string;
+  readonly setAside: SetAside;
   private readonly directory: string;
   private readonly mostBytes: number;
   private nextId = 1;
@@ -34,8 +39,9 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
   /** Writes and seals take turns on this chain. */
   private turn: Promise<void> = Promise.resolve();
 
-  constructor(directory: string, mostBytes: number) {
+  constructor(directory: string, mostBytes: number, setAside: SetAside) {
     super();
+    this.setAside = setAside;
     this.directory = directory;
     this.mostBytes = mostBytes;
   }
@@ -44,21 +50,24 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
   async recover(): Promise<Segment[]> {
     await mkdir(this.directory, { recursive: true, mode: 0o700 });
     const segments: Segment[] = [];
-    for (const name of (await readdir(this.directory)).filter((entry) => SEGMENT_NAME.test(entry)).sort()) {
+    for (const name of (await readdir(this.directory)).filter((entry) => entry.endsWith('.spool')).sort()) {
       const path = join(this.directory, name);
       const file = await open(path);
       const [{ size }, { buffer }] = await Promise.all([file.stat(), file.read(Buffer.alloc(SEGMENT_HEADER.length))]);
       await file.close();
       checkSegmentFormat(buffer, path);
+      if (!/^\d{12}-[0-9a-f]{16}\./.test(name)) continue;
       segments.push({ id: parseInt(name, 10), path, bytes: size });
       this.bytes += size;
     }
     this.nextId = (segments.at(-1)?.id ?? 0) + 1;
+    this.setAside.refresh();
     return segments;
   }
 
+  /** What is set aside counts, so that a server which refuses everything cannot fill the disk. */
   get full(): boolean {
-    return this.bytes >= this.mostBytes;
+    return this.bytes + this.setAside.bytes >= this.mostBytes;
   }
 
   /** Resolves, with the id of its segment, once the frame is on disk. */
@@ -76,8 +85,8 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
 
   /** Deletes a segment whose records are stored and analysed. */
   async release(segment: Segment): Promise<void> {
-    await rm(segment.path, { force: true });
     this.bytes -= segment.bytes;
+    await rm(segment.path, { force: true });
   }
 
   private inTurn(work: () => Promise<void>): Promise<void> {
@@ -92,20 +101,23 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
     try {
       const segment = (this.current ??= await this.createSegment());
       const header = segment.bytes === 0 ? [SEGMENT_HEADER] : [];
-      const expected = size + header.length * SEGMENT_HEADER.length;
-      const { bytesWritten } = await segment.file.writev([...header, ...frames]);
+      const expected = header.length * SEGMENT_HEADER.length + frames.length * MARKER_BYTES + size;
+      const marked = frames.flatMap((frame) => [segment.marker, frame]);
+      const { bytesWritten } = await segment.file.writev([...header, ...marked]);
       if (bytesWritten < expected) throw new Error('the disk is full');
+      this.fault = undefined;
       segment.bytes += expected;
       this.bytes += expected - size;
       for (const { resolve } of group) resolve(segment.id);
       if (segment.bytes >= SEGMENT_BYTES) await this.sealCurrent();
     } catch (error) {
       this.bytes -= size;
-      // Nothing may follow a partial frame, because reading stops there.
+      this.fault = messageOf(error);
+      // A partial frame that others followed would read as damage.
       await this.sealCurrent();
       const refusal = new Refusal(
         'unavailable',
-        `The spool cannot be written (${messageOf(error)}). Try again shortly.`,
+        `The spool cannot be written (${(error as NodeJS.ErrnoException).code ?? this.fault}). Try again shortly.`,
       );
       for (const { reject } of group) reject(refusal);
     }
@@ -113,29 +125,24 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
 
   private async createSegment(): Promise<OpenSegment> {
     const id = this.nextId++;
-    const path = join(this.directory, `${String(id).padStart(12, '0')}.spool`);
+    const marker = randomBytes(MARKER_BYTES);
+    const path = join(this.directory, `${String(id).padStart(12, '0')}-${marker.toString('hex')}.spool`);
     // With O_DSYNC, a write returns only when its data is on disk.
     const file = await open(path, constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL | constants.O_DSYNC, 0o600);
     await syncDirectory(this.directory).catch(async (error: unknown) => {
       await file.close();
       throw error;
     });
-    return { id, path, bytes: 0, file, timer: setTimeout(() => void this.seal(), SEGMENT_AGE_MS) };
+    return { id, path, bytes: 0, file, marker, timer: setTimeout(() => void this.seal(), SEGMENT_AGE_MS) };
   }
 
   private async sealCurrent(): Promise<void> {
     if (!this.current) return;
-    const { file, timer, ...segment } = this.current;
+    const { file, timer, id, path, bytes } = this.current;
     this.current = undefined;
     clearTimeout(timer);
     // Every acknowledged byte is synced already, so a failure to close loses nothing.
     await file.close().catch(() => {});
-    this.emit('sealed', segment);
+    this.emit('sealed', { id, path, bytes });
   }
-}
-
-/** A new file's name survives a power cut only once its folder is synced. */
-async function syncDirectory(directory: string): Promise<void> {
-  const handle = await open(directory);
-  await handle.sync().finally(() => handle.close());
 }

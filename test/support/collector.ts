@@ -31,6 +31,8 @@ export class TestCollector {
   /** Sent with every request, when set. */
   key?: string;
   program = CLI;
+  /** A command that ends by running its arguments in its own place. */
+  launcher: string[] = [];
   private closed: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -42,9 +44,8 @@ export class TestCollector {
   async start() {
     const ports = ['--http-port', '0', '--grpc-port', '0', '--sql-port', '0'];
     const env = { ...process.env, ...this.env };
-    this.process = spawn(process.execPath, [this.program, 'serve', '--data', this.data, ...ports, ...this.args], {
-      env,
-    });
+    const [command, ...before] = [...this.launcher, process.execPath, this.program];
+    this.process = spawn(command, [...before, 'serve', '--data', this.data, ...ports, ...this.args], { env });
     this.closed = once(this.process, 'exit');
     const from = this.output.length;
     await new Promise<void>((resolve, reject) => {

@@ -1,0 +1,96 @@
+// The quick part of test/faults/, on one collector. Its tests follow each other.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ERROR_NAMES } from '../../storage/failures.js';
+import { eventually, Load } from '../faults/load.js';
+import { asOwner, childrenOf, isRunning, metricsOf, problemsOf, statusOf } from '../faults/processes.js';
+import {
+  crashableCollector,
+  crashWorker,
+  killCollector,
+  NO_DRIFT,
+  segmentsOf,
+  signalEngine,
+} from '../faults/scenarios.js';
+import { spanwake } from '../support/collector.js';
+import { chat, span, traces } from '../support/otlp.js';
+
+const collector = crashableCollector(NO_DRIFT);
+const load = new Load(collector, 8);
+beforeAll(() => collector.start().then(() => {}));
+afterAll(() => collector.dispose());
+
+test('thousands of one-span requests make one insert a second, not one each', async () => {
+  const began = Date.now();
+  const sender = async () => {
+    for (let request = 0; request < 100; request++) await load.sendOne(1);
+  };
+  await Promise.all(Array.from({ length: 20 }, sender));
+  expect(await load.verify()).toBe(2000);
+  // A part's block number counts every insert, merged or not.
+  const query = `SELECT max(max_block_number) AS inserts FROM system.parts
+    WHERE database = 'spanwake' AND table IN ('records', 'links', 'run_rows')`;
+  const [{ inserts }] = await asOwner(collector, (database) => database.rows<{ inserts: number }>(query));
+  expect(inserts).toBeLessThanOrEqual((Date.now() - began) / 1000 + 2);
+});
+
+test('/metrics and the probes tell of a collector that works', async () => {
+  expect(await metricsOf(collector)).toMatchObject({
+    'spanwake_accepted_records_total{signal="traces"}': 2000,
+    spanwake_clickhouse_up: 1,
+    spanwake_problems: 0,
+  });
+  for (const path of ['/healthz', '/readyz', '/readyz?for=reads']) expect(await statusOf(collector, path)).toBe(200);
+});
+
+test('kill -9 of the engine and of the collector, a torn write and a crashed worker lose nothing', async () => {
+  await load.during(async () => {
+    await load.progress();
+    await signalEngine(collector);
+    await crashWorker(collector);
+    await load.progress();
+    await killCollector(collector, 40);
+  });
+  await load.verify();
+  expect(collector.output).not.toContain('secret text');
+});
+
+test('a request that ClickHouse refuses is set aside alone, quoted nowhere, and can be retried', async () => {
+  const alter = (change: string) => asOwner(collector, (database) => database.command(`ALTER TABLE records ${change}`));
+  await alter("ADD CONSTRAINT picky CHECK service != 'secret (WORDS)'");
+  const refused = span({ trace: 'refused', id: 'a', name: '1000000', attributes: chat(1e6, 1) });
+  await load.sendOne();
+  expect((await collector.post('/', traces([refused], { 'service.name': 'secret (WORDS)' }))).status).toBe(200);
+  await load.sendOne();
+  await load.verify();
+  expect(await problemsOf(collector)).toContain('set aside (VIOLATED_CONSTRAINT)');
+  expect(collector.output).not.toMatch(/secret|WORDS/);
+
+  await alter('DROP CONSTRAINT picky');
+  const { stdout } = await spanwake(['set-aside', '--retry', '--data', collector.data]);
+  expect(stdout).toBe('Retried 1 request. Nothing is set aside.\n');
+  load.acknowledged.push(1e6);
+  await load.verify();
+});
+
+test("the names that logs give to error codes are ClickHouse's own", async () => {
+  const codes = `arrayJoin([${Object.keys(ERROR_NAMES)}])`;
+  const rows = await collector.sql(`SELECT ${codes} AS code, errorCodeToName(code) AS name`);
+  expect(Object.fromEntries(rows.map(({ code, name }) => [code, name]))).toEqual(ERROR_NAMES);
+});
+
+test('SIGTERM drains the spool, and leaves no process behind', async () => {
+  const children = childrenOf(collector);
+  await load.sendOne();
+  await collector.kill('SIGTERM');
+  expect([collector.process.exitCode, children.length, segmentsOf(collector)]).toEqual([0, 1, []]);
+  await eventually(() => expect(children.filter(isRunning)).toEqual([]));
+});
+
+test('a spool of a newer format is refused, and left as it is', async () => {
+  const path = join(collector.data, 'spool/newer.spool');
+  writeFileSync(path, 'SPWK\x02\0\0\0');
+  await expect(collector.start()).rejects.toThrow(/has spool format 2, and this Spanwake reads up to 1\. Upgrade/);
+  expect(readFileSync(path)).toHaveLength(8);
+});
