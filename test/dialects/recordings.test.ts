@@ -126,7 +126,7 @@ test.each(['ai-sdk', 'pydantic-ai'])(
 
 test.each([
   ...['agno', 'autogen', 'langgraph-openinference', 'langgraph-openllmetry'],
-  ...['llamaindex', 'openai-agents', 'smolagents', 'strands'],
+  ...['llamaindex', 'openai-agents', 'smolagents', 'strands', 'agent-framework', 'crewai', 'semantic-kernel'],
 ])("the real %s gives the model server's totals, its words and its tool call", (name) => {
   const { traces, result } = recording(name);
   const { runs, contentOf } = analyse(traces);
