@@ -53,7 +53,9 @@ function addFollowUps(incidents: At<Incident>[], calls: Step[], seriesOf: (step:
       failures.delete(series);
       const rule = failed.errorType;
       const same = step.kind === 'tool' || baseModel(step) === baseModel(failed);
-      const told = step.incidents !== undefined || (same && (step.attempt ?? 1) > 1);
+      // A runtime may report a fallback on the turn, and not on the call.
+      const reported = same ? (step.attempt ?? 1) > 1 : step.parent?.incidents?.some(({ type }) => type === 'fallback');
+      const told = step.incidents !== undefined || reported;
       if (!told) incidents.push({ type: same ? 'retry' : 'fallback', rule, step });
       if (!step.incidents && step.status !== 'error') incidents.push({ type: 'recovery', rule, step });
     }
