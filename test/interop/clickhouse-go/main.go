@@ -1,5 +1,5 @@
 // Runs queries through clickhouse-go over HTTP, as Grafana's ClickHouse plugin does.
-// It reads a login and the queries as JSON, and prints each one's column types, row count or error.
+// It reads a login and the queries as JSON, and prints each one's row count or error.
 package main
 
 import (
@@ -20,9 +20,8 @@ type job struct {
 }
 
 type result struct {
-	Types []string `json:"types"`
-	Rows  int      `json:"rows"`
-	Error string   `json:"error,omitempty"`
+	Rows  int    `json:"rows"`
+	Error string `json:"error,omitempty"`
 }
 
 func main() {
@@ -64,7 +63,6 @@ func read(db *sql.DB, query string, into *result) error {
 	}
 	cells := make([]any, len(columns))
 	for index, column := range columns {
-		into.Types = append(into.Types, column.DatabaseTypeName())
 		cells[index] = reflect.New(column.ScanType()).Interface()
 	}
 	for rows.Next() {
