@@ -12,7 +12,8 @@ processors:
     send_batch_max_size: 256
 
 exporters:
-  otlphttp/spanwake:
+  # Older Collectors call it otlphttp.
+  otlp_http/spanwake:
     endpoint: ${env:SPANWAKE_URL:-http://127.0.0.1:4318}
     headers:
       Authorization: Bearer ${env:SPANWAKE_KEY}
@@ -23,13 +24,13 @@ service:
     traces:
       receivers: [otlp]
       processors: [batch]
-      exporters: [otlphttp/spanwake]
+      exporters: [otlp_http/spanwake]
     # Some runtimes send prompts as logs, and governance or drift as metrics.
     logs:
       receivers: [otlp]
       processors: [batch]
-      exporters: [otlphttp/spanwake]
+      exporters: [otlp_http/spanwake]
     metrics:
       receivers: [otlp]
       processors: [batch]
-      exporters: [otlphttp/spanwake]
+      exporters: [otlp_http/spanwake]
