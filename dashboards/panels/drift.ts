@@ -116,7 +116,7 @@ LIMIT 50`,
       description: 'Of whole runs. The default threshold is 0.75.',
       kind: 'timeseries',
       width: 12,
-      height: 8,
+      height: 9,
       empty: NO_SCORES,
       columns: [
         TIME,
@@ -139,15 +139,17 @@ ORDER BY time`,
       description: 'Runs, by their score.',
       kind: 'bars',
       width: 12,
-      height: 8,
+      height: 9,
       empty: NO_SCORES,
       columns: [column('score'), column('runs', 'count')],
+      // Empty bins are shown too, unless all are.
       sql: `SELECT concat(toDecimalString(bin / ${BINS}, 1), ' to ', toDecimalString((bin + 1) / ${BINS}, 1)) AS score, runs
 FROM (
-  SELECT toUInt8(least(assumeNotNull(drift_score) * ${BINS}, ${BINS - 1})) AS bin, count() AS runs
+  SELECT countResample(0, ${BINS}, 1)(toUInt8(least(assumeNotNull(drift_score) * ${BINS}, ${BINS - 1}))) AS counts
   FROM runs
-  WHERE drift_score IS NOT NULL AND ${RUNS}
-  GROUP BY bin)
+  WHERE drift_score IS NOT NULL AND ${RUNS})
+ARRAY JOIN counts AS runs, range(${BINS}) AS bin
+WHERE arraySum(counts) > 0
 ORDER BY bin`,
     },
     {

@@ -4,6 +4,7 @@ import { formatDuration, formatTime } from '../../model/format.js';
 import type { Kind } from '../../model/vocabulary.js';
 import { DecisionSummary } from '../run/decisions-tab.js';
 import { useRun } from '../run/run-view.js';
+import { SpanLink } from '../run/span-link.js';
 import { formatDecimal, sentenceCase } from '../text/format.js';
 import { Text } from '../text/text.js';
 import { Facts, Section } from '../ui/facts.js';
@@ -16,12 +17,14 @@ import { UsageSection, WorkBelow } from './usage.js';
 
 const TAKES_ARGUMENTS: Kind[] = ['tool', 'retrieval', 'memory', 'embedding'];
 
-function TextSection({ title, text }: { title: string; text?: string }): ReactNode {
+function TextSection({ title, text, mono }: { title: string; text?: string; mono?: boolean }): ReactNode {
   return (
     text !== undefined && (
       <Section title={title}>
         <div className="well">
-          <Text lines={16}>{text}</Text>
+          <Text lines={16} mono={mono}>
+            {text}
+          </Text>
         </div>
       </Section>
     )
@@ -31,6 +34,25 @@ function TextSection({ title, text }: { title: string; text?: string }): ReactNo
 function argumentsTitle({ facts: { kind, memoryOperation } }: StepDetail): string {
   if (kind === 'memory') return memoryOperation === 'write' ? 'Written to memory' : 'Asked of memory';
   return kind === 'retrieval' ? 'Query' : kind === 'tool' ? 'Arguments' : 'Input';
+}
+
+/** Two instrumentations often record one call, and only one of them has its text. */
+function NoMessages({ step: { spanId, facts, content } }: { step: StepDetail }): ReactNode {
+  const { detail, stepOf } = useRun();
+  if (facts.kind !== 'model' || content.inputMessages.length + content.outputMessages.length > 0) return null;
+  const parent = detail.steps[detail.steps[stepOf(spanId) ?? 0].parent ?? -1];
+  return (
+    <p className="faint">
+      This span has no messages.{' '}
+      {parent?.kind === 'model' ? (
+        <SpanLink spanId={parent.spanId} className="link">
+          Open the model span around it.
+        </SpanLink>
+      ) : (
+        'The runtime did not send them, or their text is not kept.'
+      )}
+    </p>
+  );
 }
 
 function Details({ step }: { step: StepDetail }): ReactNode {
@@ -85,11 +107,14 @@ export function StepSections({ step }: { step: StepDetail }): ReactNode {
       {TAKES_ARGUMENTS.includes(facts.kind) ? (
         <>
           <TextSection title={argumentsTitle(step)} text={content.arguments} />
-          {content.documents.length === 0 && <TextSection title="Result" text={content.result} />}
+          {content.documents.length === 0 && (
+            <TextSection title="Result" text={content.result} mono={facts.kind === 'tool'} />
+          )}
         </>
       ) : (
         <Conversation content={content} />
       )}
+      <NoMessages step={step} />
       <Retrieval funnel={facts.retrieval} documents={content.documents} />
       {facts.evaluations && (
         <Section title="Evaluations">

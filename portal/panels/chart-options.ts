@@ -52,7 +52,7 @@ export function chartOf(
   const options: Omit<uPlot.Options, 'width' | 'height'> = {
     ms: 1,
     legend: { show: false },
-    padding: [8, 12, 0, 0],
+    padding: [8, 22, 0, 0],
     cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 6 } },
     scales: {
       x: { range: [times[0], times.at(-1)! + stepMs] },

@@ -102,15 +102,21 @@ const DRAWINGS: Record<PanelKind, (props: DrawingProps) => ReactNode> = {
 };
 
 export function Panel({ dashboard, panel, query }: { dashboard: string; panel: PanelInfo; query: Query }): ReactNode {
-  const { data, error } = useApi<PanelData>(withQuery(`/dashboards/${dashboard}/panels/${panel.id}`, query), {
-    keepPreviousData: true,
-    revalidateOnFocus: false,
-    shouldRetryOnError: false,
-  });
+  const { data, error, isLoading } = useApi<PanelData>(
+    withQuery(`/dashboards/${dashboard}/panels/${panel.id}`, query),
+    {
+      keepPreviousData: true,
+      revalidateOnFocus: false,
+      shouldRetryOnError: false,
+    },
+  );
   const Drawing = DRAWINGS[panel.kind];
   const count = data?.rows.length;
   const lists = panel.kind === 'table' || panel.kind === 'bars';
   const height = panel.kind === 'stat' ? LEAST_HEIGHT : panel.height * GRID_UNIT;
+  // Figures always have a row, and no room for a notice.
+  const isBlank = panel.kind === 'stat' && data?.rows[0].every((cell) => !cell);
+  const about = isBlank ? `${panel.description}\n\nIf it is empty: ${panel.empty}` : panel.description;
   // A chart needs its height. A list takes only what its rows need, and an empty panel next to nothing.
   const shrinks = count === 0 || (lists && count !== undefined);
   return (
@@ -118,11 +124,12 @@ export function Panel({ dashboard, panel, query }: { dashboard: string; panel: P
       className="card panel"
       data-panel={panel.kind}
       aria-label={panel.title}
+      aria-busy={isLoading}
       style={{ gridColumn: `span ${panel.width}`, minHeight: shrinks ? LEAST_HEIGHT : height }}
     >
-      <div className="row heading" title={panel.description}>
+      <div className="row heading" title={about}>
         <h2 className="clip">{panel.title}</h2>
-        <Info role="img" aria-label={panel.description} />
+        <Info role="img" aria-label={about} />
         {lists && count! > 1 && <span className="faint small number push">{plural(count!, 'row')}</span>}
       </div>
       {error || !data ? (

@@ -46,12 +46,15 @@ export function DriftTab(): ReactNode {
       </Notice>
     );
   }
-  const hasTurns = drift.some(({ level, score }) => level !== 'run' && score !== undefined);
+  const turns = drift.filter(({ level, score }) => level !== 'run' && score !== undefined);
+  // A run's evidence is shown once, under the turn that it belongs to.
+  const isOfATurn = turns.some(({ drifted }) => drifted);
   const hasTrail = ({ level, score, drifted }: DriftCheck): boolean =>
-    score !== undefined && (level !== 'run' || drifted || !hasTurns);
+    score !== undefined && (level !== 'run' || turns.length === 0 || (drifted && !isOfATurn));
+  const rank = ({ level, drifted }: DriftCheck): number => (level === 'run' ? 0 : drifted ? 1 : 2);
   return (
     <div className="padded stack">
-      <FirstOf items={drift} count={100}>
+      <FirstOf items={drift.toSorted((a, b) => rank(a) - rank(b))} count={100}>
         {(check, index) => <Check key={index} check={check} withTrail={hasTrail(check)} />}
       </FirstOf>
       <p className="faint small">

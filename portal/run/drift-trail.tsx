@@ -12,8 +12,11 @@ import { SpanLink } from './span-link.js';
 const CALLS_READ = 6;
 const FIRST_CALLS = 12;
 
-function callsUnder(steps: StepRow[], top: number): number[] {
-  return subtree(steps, top).flatMap(({ kind }, below) => (kind === 'tool' ? top + below : []));
+/** A turn answers for its own agent's calls, and not for those of the agents that it delegates to. */
+function callsUnder(steps: StepRow[], top: number, { level, evidenceSpanId }: DriftCheck): number[] {
+  const isOwn = ({ agent, spanId }: StepRow): boolean =>
+    level === 'run' || agent === steps[top].agent || spanId === evidenceSpanId;
+  return subtree(steps, top).flatMap((step, below) => (step.kind === 'tool' && isOwn(step) ? top + below : []));
 }
 
 function Quote({ text }: { text?: string }): ReactNode {
@@ -63,7 +66,7 @@ export function Trail({ check }: { check: DriftCheck }): ReactNode {
   const [sourceFound, setSourceFound] = useState(false);
   const onSource = useCallback(() => setSourceFound(true), []);
   const top = stepOf(check.spanId);
-  const calls = top === undefined ? [] : callsUnder(detail.steps, top);
+  const calls = top === undefined ? [] : callsUnder(detail.steps, top, check);
   const left = check.drifted ? calls.indexOf(stepOf(check.evidenceSpanId) ?? -1) : -1;
   const from = left > FIRST_CALLS ? left - CALLS_READ : 0;
   return (

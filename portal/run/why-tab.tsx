@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Claim, Explanation, Problem, Share } from '../../model/why.js';
 import type { Loaded } from '../api/client.js';
 import { sentenceCase } from '../text/format.js';
+import { WithCode } from '../text/with-code.js';
 import { Badge } from '../ui/badge.js';
 import { Meter, Section } from '../ui/facts.js';
 import { Pending } from '../ui/notice.js';
@@ -21,12 +22,13 @@ export function ProblemList({ problems }: { problems: Problem[] }): ReactNode {
   );
 }
 
-function Claims({ claims }: { claims: (Claim & { depth?: number })[] }): ReactNode {
+/** `advice` is Spanwake's own words, in which backticks mark a command. The rest may quote a user. */
+function Claims({ claims, advice }: { claims: (Claim & { depth?: number })[]; advice?: boolean }): ReactNode {
   return (
     <ol className="claims">
       {claims.map(({ text, spanId, depth = 0 }, index) => (
         <li key={index} style={{ marginLeft: Math.min(depth, 8) * 16 }}>
-          <SpanLink spanId={spanId}>{text}</SpanLink>
+          <SpanLink spanId={spanId}>{advice ? <WithCode>{text}</WithCode> : text}</SpanLink>
         </li>
       ))}
     </ol>
@@ -55,7 +57,7 @@ export function WhyTab({ why: { data, error } }: { why: Loaded<Explanation> }): 
   const { problems, suggestions, flow, time, money } = data;
   const sections: [title: string, count: number, body: ReactNode][] = [
     ['What went wrong', problems.length, <ProblemList problems={problems} />],
-    ['What to try', suggestions.length, <Claims claims={suggestions} />],
+    ['What to try', suggestions.length, <Claims claims={suggestions} advice />],
     ['What happened', flow.length, <Claims claims={flow} />],
     ['Where the time went', time.length, <Shares shares={time} />],
     ['Where the money went', money.length, <Shares shares={money} />],

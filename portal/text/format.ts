@@ -18,7 +18,7 @@ export function formatDecimal(value: number): string {
 export function formatPercent(ratio: number): string {
   const percent = ratio * 100;
   if (percent > 0 && percent < 0.05) return '<0.1%';
-  return `${Number(percent.toFixed(percent < 10 || percent > 99 ? 1 : 0))}%`;
+  return `${Number(percent.toFixed(percent < 10 || (percent > 99 && percent < 100) ? 1 : 0))}%`;
 }
 
 export function formatScore(score: number | undefined): string {

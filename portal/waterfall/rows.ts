@@ -15,7 +15,11 @@ export interface Row {
 
 export const laneId = (agent = ''): string => `lane ${agent}`;
 
-export function matcher(text: string): (row: StepRow) => boolean {
+export type StepTest = (row: StepRow, step: number) => boolean;
+
+const LEAST_NOISE = 20;
+
+export function matcher(text: string): StepTest {
   const wanted = text.toLowerCase();
   return ({ name, tool, model, agent, kind, error, spanId, verdict }) =>
     [name, tool, model, agent, kind, spanId, verdict, error === undefined ? '' : `error ${error}`].some((field) =>
@@ -23,9 +27,23 @@ export function matcher(text: string): (row: StepRow) => boolean {
     );
 }
 
-/** The steps that match, under their ancestors, without what is folded away. */
-export function treeRows(steps: StepRow[], folded: Set<string>, find: string): Row[] {
-  const kept = steps.map(find ? matcher(find) : () => true);
+/**
+ * The steps that only a framework cares about, such as HTTP calls and queues, with no agent's work or error at or
+ * below them. None, unless they are so many that they bury the rest.
+ */
+export function noiseIn(steps: StepRow[]): Set<number> {
+  const noise = new Set(steps.keys());
+  for (let step = steps.length - 1; step >= 0; step--) {
+    const { kind, error, usage, verdict, parent } = steps[step];
+    if (kind !== 'other' || error !== undefined || usage || verdict || parent === undefined) noise.delete(step);
+    if (!noise.has(step) && parent !== undefined) noise.delete(parent);
+  }
+  return noise.size >= LEAST_NOISE && noise.size > steps.length / 2 ? noise : new Set();
+}
+
+/** The steps that pass, under their ancestors, without what is folded away. */
+export function treeRows(steps: StepRow[], folded: Set<string>, passes: StepTest): Row[] {
+  const kept = steps.map(passes);
   const hasKeptChild = steps.map(() => false);
   for (let step = steps.length - 1; step >= 0; step--) {
     const { parent } = steps[step];
@@ -43,8 +61,8 @@ export function treeRows(steps: StepRow[], folded: Set<string>, find: string): R
 }
 
 /** A lane for each agent, in the order that they began, with its steps in the order of time. */
-export function laneRows(steps: StepRow[], folded: Set<string>, find: string): Row[] {
-  const lanes = Map.groupBy(inTimeOrder(steps, find ? matcher(find) : () => true), (step) => steps[step].agent ?? '');
+export function laneRows(steps: StepRow[], folded: Set<string>, passes: StepTest): Row[] {
+  const lanes = Map.groupBy(inTimeOrder(steps, passes), (step) => steps[step].agent ?? '');
   return [...lanes].flatMap(([agent, own]): Row[] => {
     const open = !folded.has(laneId(agent));
     const head = { id: laneId(agent), step: own[0], depth: 0, open, lane: { agent, steps: own } };

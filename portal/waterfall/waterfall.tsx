@@ -9,7 +9,7 @@ import { withoutZeros } from '../text/format.js';
 import { SearchField, Segments } from '../ui/controls.js';
 import { Notice } from '../ui/notice.js';
 import { useSize } from '../ui/use-size.js';
-import { foldsOver, laneId, laneRows, treeRows } from './rows.js';
+import { foldsOver, laneId, laneRows, matcher, noiseIn, treeRows, type StepTest } from './rows.js';
 import { ticksOf, wholeRun, type TimeWindow } from './time-window.js';
 import { WaterfallRow } from './waterfall-row.js';
 
@@ -18,12 +18,20 @@ const ROW_HEIGHT = 26;
 const STUCK_HEIGHT = 38 + 26;
 const TICK_ROOM = 52;
 
-function Ruler({ shown, count }: { shown: TimeWindow; count: number }): ReactNode {
+function Ruler({ shown, count, noise }: { shown: TimeWindow; count: number; noise: number }): ReactNode {
   const [track, { width }] = useSize();
+  const all = useParams().spans === 'all';
   return (
-    <div className="span-row ruler" aria-hidden>
-      <span className="name">{plural(count, 'span')}</span>
-      <span className="track" ref={track}>
+    <div className="span-row ruler">
+      <span className="row name">
+        {plural(count, 'span')}
+        {noise > 0 && (
+          <button type="button" className="link clip" onClick={() => setParams({ spans: all ? '' : 'all' })}>
+            {all ? 'Hide' : 'Show'} {plural(noise, 'framework span')}
+          </button>
+        )}
+      </span>
+      <span className="track" ref={track} aria-hidden>
         {ticksOf(shown, Math.max(width / TICK_ROOM, 1)).map((tick) => (
           <span key={tick} style={{ left: `${(tick / shown.durationMs) * 100}%` }}>
             {tick ? withoutZeros(formatDuration(tick)) : 0}
@@ -41,11 +49,16 @@ function Ruler({ shown, count }: { shown: TimeWindow; count: number }): ReactNod
 export function Waterfall({ scroller, above }: { scroller: HTMLElement | null; above: number }): ReactNode {
   const { detail, selected, settledSpan, select, stepOf } = useRun();
   const { steps } = detail;
-  const { group = 'tree', find = '' } = useParams();
+  const { group = 'tree', find = '', spans } = useParams();
   const inLanes = group === 'lanes';
   const [folded, setFolded] = useState(new Set<string>());
   const [zoomed, setZoomed] = useState<string>();
-  const rows = useMemo(() => (inLanes ? laneRows : treeRows)(steps, folded, find), [inLanes, steps, folded, find]);
+  const noise = useMemo(() => noiseIn(steps), [steps]);
+  const chosenNoise = noise.has(selected) && selected;
+  const rows = useMemo(() => {
+    const isShown: StepTest = (_, step) => spans === 'all' || !noise.has(step) || step === chosenNoise;
+    return (inLanes ? laneRows : treeRows)(steps, folded, find ? matcher(find) : isShown);
+  }, [inLanes, steps, folded, find, spans, noise, chosenNoise]);
   const whole = useMemo(() => wholeRun(steps), [steps]);
   const shown = steps[stepOf(zoomed) ?? -1] ?? whole;
   const withFinding = useMemo(() => new Set(detail.findings.map(({ step }) => step)), [detail]);
@@ -147,7 +160,7 @@ export function Waterfall({ scroller, above }: { scroller: HTMLElement | null; a
           onChange={(choice) => setParams({ group: choice })}
         />
       </div>
-      <Ruler shown={shown} count={steps.length} />
+      <Ruler shown={shown} count={steps.length} noise={find ? 0 : noise.size} />
       {rows.length === 0 ? (
         <Notice title="No span matches">This looks in names, agents, tools, models, errors and span ids.</Notice>
       ) : (

@@ -133,6 +133,18 @@ test('the waterfall grows as spans arrive', async () => {
   await sees('[role=tree]', 'late_tool');
 });
 
+test("a framework's own spans are hidden where they would bury the agent's, but not one that failed", async () => {
+  const requests = Array.from({ length: 30 }, (_, at) => ({ id: `GET ${at}`, parent: 'root', at }));
+  const root = { id: 'root', ms: 100, attributes: { ...agent('busy'), ...nativeAttributes({ runId: 'busy' }) } };
+  await collector.send(runOf('busy', [root, ...requests, { id: 'POST', parent: 'root', error: 'Refused' }]));
+  await open(`/runs/busy?span=${spanId('busy GET 7')}`);
+  await sees(SELECTED, 'GET 7');
+  expect(await rows().count()).toBe(3);
+  await isAccessible();
+  await portal.page.getByRole('button', { name: 'Show 30 framework spans' }).click();
+  await sees('[role=tree]', 'GET 8');
+});
+
 test('a run of 10,000 spans draws only the rows in view, wherever it is scrolled', async () => {
   await collector.send(large());
   await open('/runs/large');

@@ -77,6 +77,10 @@ export function demoCases(collector: TestCollector) {
       expect(total(`tools/${panel}`, 'calls')).toBe(sumOf(runs, (run) => run.modelCallCount));
     expect(total('tools/tools', 'errors')).toBe(calls.filter((call) => call.status === 'error').length);
     expect(total('tools/incidents', 'times')).toBe(sumOf(runs, (run) => run.incidents.length));
+    // The demo's runtime reports its fallback, so none is inferred as well.
+    expect(drawn['tools/incidents'].filter(({ type }) => type === 'fallback')).toMatchObject([
+      { rule: 'provider-overloaded' },
+    ]);
     const used = new Set(calls.map((call) => call.tool));
     const unused = new Set(runs.flatMap((run) => run.offeredTools).filter((tool) => !used.has(tool)));
     expect(new Set(drawn['tools/unused'].map((row) => row.tool))).toEqual(unused);
@@ -86,6 +90,7 @@ export function demoCases(collector: TestCollector) {
     const [{ scored_runs, drifted_runs, not_scorable, pending }] = drawn['drift/totals'];
     expect(scored_runs + Math.round(not_scorable * runs.length) + pending).toBe(runs.length);
     expect(total('drift/distribution', 'runs')).toBe(scored_runs);
+    expect(drawn['drift/distribution']).toHaveLength(10);
     expect(drifted_runs).toBeGreaterThan(0);
     expect(drawn['drift/worst'].filter((row) => row.score > 0.75)).toHaveLength(drifted_runs);
     expect(drawn['drift/worst'][0].evidence).not.toBe('');
