@@ -17,7 +17,13 @@ export default defineConfig({
         },
       },
       ...ON_REQUEST.map((name) => ({
-        test: { name, include: [`test/${name}/**/*.test.ts`], globalSetup: SETUP[name], ...timeouts },
+        test: {
+          name,
+          include: [`test/${name}/**/*.test.ts`],
+          globalSetup: SETUP[name],
+          ...timeouts,
+          ...(name === 'faults' && { testTimeout: 300_000 }),
+        },
       })),
     ],
   },

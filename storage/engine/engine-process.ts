@@ -3,6 +3,8 @@ import { libchdbPath } from 'chdb/libchdb';
 import { DataType, load, open } from 'ffi-rs';
 import { tryLock } from '../file-lock.js';
 
+const RLIMIT_CORE = 4;
+
 const [lockFile, dataPath, configFile] = process.argv.slice(2);
 
 // The last statement reads standard input, so the engine lives exactly as long as its parent holds the pipe.
@@ -18,6 +20,22 @@ if (!tryLock(lockFile)) {
 
 const argv = ['clickhouse', `--path=${dataPath}`, `--config-file=${configFile}`, `--query=${SERVE}`];
 open({ library: 'chdb', path: libchdbPath() });
+// The library aborts at the end of each shutdown, once its data is closed. Its own handler would then wait for four
+// seconds, and a core dump would hold users' text.
+load({
+  library: 'chdb',
+  funcName: 'chdb_set_signal_handlers_enabled',
+  retType: DataType.Void,
+  paramsType: [DataType.I32],
+  paramsValue: [0],
+});
+load({
+  library: 'libc',
+  funcName: 'setrlimit',
+  retType: DataType.I32,
+  paramsType: [DataType.I32, DataType.U8Array],
+  paramsValue: [RLIMIT_CORE, Buffer.alloc(16)],
+});
 const result = load({
   library: 'chdb',
   funcName: 'chdb_query_cmdline',

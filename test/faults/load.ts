@@ -9,7 +9,8 @@ const SENDERS = 4;
 
 export const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 100_000, interval: 100 });
 
-const message = (role: string, content: string) => JSON.stringify([{ role, parts: [{ type: 'text', content }] }]);
+export const message = (role: string, content: string) =>
+  JSON.stringify([{ role, parts: [{ type: 'text', content }] }]);
 
 /** The span's name is its number. A run's last span is its root. */
 export function numberedSpan(number: number, padding = '') {
