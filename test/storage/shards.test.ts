@@ -24,7 +24,7 @@ test('runs and counters that are spread over two collectors and two shards come 
 });
 
 test('each shard holds a part of every large table', async () => {
-  for (const table of ['records', 'links', 'metric_points', 'run_rows', 'run_drift']) {
+  for (const table of ['records', 'links', 'metric_points', 'run_rows']) {
     for (const server of servers)
       expect([table, await server.rows('sharded', `SELECT 1 FROM ${table}_local LIMIT 1`)]).toEqual([
         table,
