@@ -1,3 +1,4 @@
+import { groupBy } from '../model/group-by.js';
 import type { TraceRecord } from '../model/record.js';
 import type { Step } from '../model/step.js';
 import { readStep, RecordReader } from './columns/record-reader.js';
@@ -11,6 +12,11 @@ interface TenantRecords {
   /** Indexes of the sections that hold some. */
   sections: number[];
   countByTrace: Map<string, number>;
+}
+
+interface Waiting {
+  group: TraceGroup;
+  steps: Step[] | undefined;
 }
 
 /** A step's `location` is its section times this, plus its row. */
@@ -42,26 +48,28 @@ export class SpooledRecords {
 
   /** Yields each group's steps, by trace, as soon as its last is read: most steps are then gone before the next GC. */
   *steps(tenant: string, groups: TraceGroup[]): Generator<[TraceGroup, Step[][]]> {
-    const waiting = new Map<string, { steps: Step[]; of: { group: TraceGroup; traces: Step[][]; left: number } }>();
+    const waiting = new Map<string, Waiting>();
     for (const group of groups) {
-      const of = { group, traces: group.traceIds.map((): Step[] => []), left: group.records };
-      group.traceIds.forEach((id, index) => waiting.set(id, { steps: of.traces[index], of }));
+      const entry = { group, steps: undefined };
+      for (const id of group.traceIds) waiting.set(id, entry);
     }
     const cursor = new ColumnCursor();
+    let left = groups.length;
     for (const index of this.tenants.get(tenant)?.sections ?? []) {
-      if (waiting.size === 0) return;
+      if (left === 0) return;
       const section = this.sections[index];
       cursor.open(section);
       for (let row = 0; row < section.rows; row++) {
         const step = readStep(cursor.columns);
-        const trace = cursor.columns.tenant.text() === tenant ? waiting.get(step.traceId) : undefined;
-        if (!trace) continue;
+        const entry = cursor.columns.tenant.text() === tenant ? waiting.get(step.traceId) : undefined;
+        if (!entry) continue;
         step.location = index * ROWS_IN_SECTION + row;
-        trace.steps.push(step);
-        if (--trace.of.left > 0) continue;
-        const { group, traces } = trace.of;
-        for (const id of group.traceIds) waiting.delete(id);
-        yield [group, traces];
+        const { group, steps = (entry.steps = []) } = entry;
+        if (steps.push(step) < group.records) continue;
+        // The entry has outlived a few collections, and would keep its steps alive even as garbage.
+        entry.steps = undefined;
+        left--;
+        yield [group, group.traceIds.length === 1 ? [steps] : [...groupBy(steps, ({ traceId }) => traceId).values()]];
       }
     }
   }

@@ -2,6 +2,7 @@ import { Source } from '../../model/bytes/source.js';
 import { AnchorScanner } from './anchor-scanner.js';
 import { editJsonValues, isJson } from './json-text.js';
 import { maskOwnMembers } from './named-secrets.js';
+import type { Pattern } from './pattern.js';
 import { CREDENTIAL_PATTERNS, HIDING_ESCAPES } from './patterns.js';
 
 export const SHORTEST_SECRET = 10;
@@ -9,16 +10,49 @@ export const SHORTEST_SECRET = 10;
 export const MOST_DEPTH = 16;
 const ESCAPED = 1 << CREDENTIAL_PATTERNS.length;
 
-/** Says which patterns are worth trying on some bytes. */
-export const credentialScanner = new AnchorScanner([
-  ...CREDENTIAL_PATTERNS.map(({ anchors }) => anchors),
-  HIDING_ESCAPES,
-]);
+const scanner = new AnchorScanner([...CREDENTIAL_PATTERNS.map(({ anchors }) => anchors), HIDING_ESCAPES]);
+
+// A pattern decides from this many bytes before its anchor, and this many after it with the rest of that word.
+const BEFORE = 48;
+const AFTER = 160;
+const LONGEST_WORD = 512;
+const SPACE = 0x20;
+
+/**
+ * A bit for each pattern that is worth running on these bytes. Most anchors are plain words, so in a long text a
+ * pattern is first tried on the passage around its anchor.
+ */
+export function suspectPatterns(source: Source, start: number, end: number): number {
+  let groups = 0;
+  // Past this many, one pass over the whole text is cheaper.
+  let passages = (end - start) >> 8;
+  for (let at = scanner.next(source, start, end); at >= 0; at = scanner.next(source, at + 2, end)) {
+    const fresh = scanner.groups & ~groups;
+    if (fresh === 0) continue;
+    const passage = passages-- > 0 ? passageAround(source.buffer, at, start, end) : undefined;
+    groups |= passage === undefined ? fresh : fresh & ~cleanPatterns(passage, fresh);
+  }
+  return groups;
+}
+
+function passageAround(buffer: Buffer, at: number, start: number, end: number): string | undefined {
+  let stop = Math.min(at + AFTER, end);
+  for (; stop < end && buffer[stop] !== SPACE; stop++) if (stop > at + AFTER + LONGEST_WORD) return undefined;
+  return buffer.toString('utf8', Math.max(start, at - BEFORE), stop);
+}
+
+function cleanPatterns(passage: string, groups: number): number {
+  const isClean = ({ mask, readsFar }: Pattern): boolean => !readsFar && mask(passage) === passage;
+  return CREDENTIAL_PATTERNS.reduce(
+    (clean, pattern, index) => (groups & (1 << index) && isClean(pattern) ? clean | (1 << index) : clean),
+    0,
+  );
+}
 
 export function maskCredentials(text: string, depth = 0): string {
   if (text.length < SHORTEST_SECRET) return text;
   const source = Source.of(text);
-  return maskFound(text, credentialScanner.scan(source, 0, source.buffer.length), depth);
+  return maskFound(text, suspectPatterns(source, 0, source.buffer.length), depth);
 }
 
 /**
