@@ -21,11 +21,14 @@ export interface Receipt {
   message: string;
 }
 
-/** Gives each valid item of a request to the sink. Throws a `Refusal` when the request as a whole is bad. */
-export function decode({ body, encoding, signal }: OtlpRequest, sink: RecordSink): Receipt {
+/**
+ * Gives each valid item of a request to the sink. Throws a `Refusal` when the request as a whole is bad.
+ * Values are ranges of the body, or for JSON, of `scratch`.
+ */
+export function decode({ body, encoding, signal }: OtlpRequest, sink: RecordSink, scratch?: Buffer): Receipt {
   const rejections = new Rejections();
   try {
-    const parts = encoding === 'json' ? transcodeJson(body) : [{ signal: signal ?? sniffSignal(body), bytes: body }];
+    const parts = encoding === 'json' ? transcodeJson(body, scratch) : [{ signal: signal ?? sniffSignal(body), bytes: body }];
     for (const part of parts) readRequest(part.bytes, part.signal, sink, rejections);
     return {
       signal: signal ?? parts[0]?.signal ?? 'traces',

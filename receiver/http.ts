@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createGunzip } from 'node:zlib';
+import { giveBack, joined } from '../model/bytes/buffer-pool.js';
 import { messageOf, Refusal } from '../model/errors.js';
 import { mebibytes } from '../model/limits.js';
 import type { Signal } from '../model/vocabulary.js';
@@ -36,6 +37,7 @@ export async function handleOtlpRequest(
     }
     const body = await readBody(request, delivery, intake.mostRequestBytes);
     const receipt = await delivery.accept({ body, encoding, signal: signalOf(pathOf(request)) });
+    giveBack(body);
     reply(response, 200, encoding, encodeReceipt(receipt, encoding));
   } catch (error) {
     refuseOtlpRequest(request, response, intake.refuse(error), encoding);
@@ -103,7 +105,7 @@ function readBody(request: IncomingMessage, delivery: Delivery, mostBytes: numbe
         fail(error);
       }
     };
-    body.on('data', take).on('end', () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
+    body.on('data', take).on('end', () => resolve(chunks.length === 1 ? chunks[0] : joined(chunks)));
     request.on('error', () => fail(new Refusal('bad-request', 'The connection closed before the body ended.')));
     inflater?.on('error', (error) =>
       fail(new Refusal('bad-request', `The body is not valid gzip: ${messageOf(error)}.`)),

@@ -1,3 +1,4 @@
+import { borrow, giveBack } from '../model/bytes/buffer-pool.js';
 import type { RecordSink } from '../model/record.js';
 import type { RecordProcessor } from '../processors/record-processor.js';
 import { decode, type OtlpRequest, type Receipt } from '../receiver/decode.js';
@@ -48,6 +49,8 @@ export function encodeRequest(
       batch.point(point, owner, retentionOf(retention, owner));
     },
   };
-  const receipt = decode(request, sink);
+  const scratch = request.encoding === 'json' ? borrow(request.body.length) : undefined;
+  const receipt = decode(request, sink, scratch);
+  if (scratch) giveBack(scratch);
   return { receipt, rows: batch.rows, frame: batch.rows > 0 ? batch.frame() : undefined };
 }

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { giveBack } from '../model/bytes/buffer-pool.js';
 import { Refusal } from '../model/errors.js';
 import { mebibytes } from '../model/limits.js';
 import { PIPELINE_TENANT } from '../model/vocabulary.js';
@@ -108,7 +109,10 @@ export class Ingest implements Intake {
 
   private write(frame: Buffer): Promise<number> {
     this.unwritten += frame.length;
-    return this.parts.spool.append(frame).finally(() => (this.unwritten -= frame.length));
+    return this.parts.spool.append(frame).finally(() => {
+      this.unwritten -= frame.length;
+      giveBack(frame);
+    });
   }
 }
 

@@ -95,7 +95,7 @@ export class Batch {
       sections.push({ table: 'records', month, rows, pieces: out.pieces() });
     for (const [month, { rows, out }] of this.points.byMonth)
       sections.push({ table: 'metric_points', month, rows, pieces: [out] });
-    const links = new ByteWriter(128 * (this.linksByTrace.size + this.links.size));
+    const links = new ByteWriter(Buffer.allocUnsafe(128 * (this.linksByTrace.size + this.links.size)));
     let rows = 0;
     for (const link of [...this.linksByTrace.values(), ...this.links.values()]) rows += writeLinkRows(links, link);
     if (rows > 0) sections.push({ table: 'links', month: 0, rows, pieces: [links] });

@@ -1,4 +1,6 @@
+import { giveBack } from '../model/bytes/buffer-pool.js';
 import { groupBy } from '../model/group-by.js';
+import { mebibytes } from '../model/limits.js';
 import type { TraceRecord } from '../model/record.js';
 import type { Step } from '../model/step.js';
 import { readStep, RecordReader } from './columns/record-reader.js';
@@ -8,67 +10,98 @@ import { readLinkRows } from './rows/link-row.js';
 import type { Section } from './spool/frame.js';
 import type { TraceGroup } from './trace-groups.js';
 
-interface TenantRecords {
-  /** Indexes of the sections that hold some. */
+/** The records of one trace in one request. */
+interface Share {
+  /** The numbers of that request's sections. */
   sections: number[];
-  countByTrace: Map<string, number>;
+  records: number;
+  arrival: number;
+  /** The trace's share before this one, in the same insert. */
+  earlier?: Share;
 }
 
-interface Waiting {
-  group: TraceGroup;
-  steps: Step[] | undefined;
+/** What was inserted together. */
+export interface Insert {
+  /** Each trace's last share, by tenant. */
+  traces: Map<string, Map<string, Share>>;
+  sections: number[];
+  arrivals: Set<number>;
+  memory: Buffer[];
+  atMs: number;
 }
 
-/** A step's `location` is its section times this, plus its row. */
+/** A step's `location` is the number of its section times this, plus its row. */
 const ROWS_IN_SECTION = 2 ** 22;
+/** Of the inserts before the last. */
+const MOST_OLDER_BYTES = mebibytes(64);
+const MOST_AGE_MS = 60_000;
 
 /**
- * The records of one insert, while they are still in memory. When the links table counts no more records for a group
- * than are here, these are all there are, and reading them back from ClickHouse would give the same.
+ * The records of the latest inserts, while they are still in memory. When the links table counts no more records for a
+ * group than are here, these are all there are, and reading them back from ClickHouse would give the same.
  */
 export class SpooledRecords {
-  readonly tenants = new Map<string, TenantRecords>();
-  private readonly sections: SpooledColumns[] = [];
-  private readonly cursor = new ColumnCursor();
-  private readonly reader = new RecordReader(this.cursor.columns);
+  /** Newest first. */
+  private readonly inserts: Insert[] = [];
+  private readonly sections = new Map<number, SpooledColumns>();
+  private sectionCount = 0;
+  private cursor = new ColumnCursor();
+  private reader = new RecordReader(this.cursor.columns);
 
-  constructor(frames: Section[][]) {
+  /** Takes frames that are in ClickHouse now, and the borrowed memory that they lie in. */
+  add(frames: Section[][], memory: Buffer[] = []): Insert {
+    const insert: Insert = { traces: new Map(), sections: [], arrivals: new Set(), memory, atMs: Date.now() };
     for (const frame of frames) {
-      const own = frame
-        .filter(({ table }) => table === 'records')
-        .map(({ bytes, rows }) => this.sections.push(new SpooledColumns(bytes, rows)) - 1);
-      for (const { bytes } of frame.filter(({ table }) => table === 'links')) this.noteLinks(bytes, own);
+      const own = frame.filter(({ table }) => table === 'records').map((section) => this.keep(section));
+      insert.sections.push(...own);
+      for (const { table, bytes } of frame) if (table === 'links') noteShares(insert, bytes, own);
     }
+    // A request that is tried again would count twice here, and once in ClickHouse.
+    const isRepeat = [...insert.arrivals].some((arrival) => this.inserts.some(({ arrivals }) => arrivals.has(arrival)));
+    this.inserts.unshift(insert);
+    let bytes = 0;
+    const overflows = (older: Insert, index: number): boolean =>
+      index > 0 && (isRepeat || (bytes += sizeOf(older)) > MOST_OLDER_BYTES);
+    this.dropFrom(this.inserts.findIndex(overflows));
+    return insert;
   }
 
-  holdsAll(tenant: string, { traceIds, records }: TraceGroup): boolean {
-    const counts = this.tenants.get(tenant)?.countByTrace;
-    return traceIds.reduce((sum, id) => sum + (counts?.get(id) ?? 0), 0) === records;
+  dropOld(): void {
+    this.dropFrom(this.inserts.findIndex(({ atMs }) => atMs < Date.now() - MOST_AGE_MS));
+  }
+
+  /** The arrival shows that these are the same records, and not as many that were erased. */
+  holdsAll(tenant: string, group: TraceGroup): boolean {
+    let [records, firstArrival] = [0, Infinity];
+    for (const share of this.sharesOf(tenant, group)) {
+      records += share.records;
+      firstArrival = Math.min(firstArrival, share.arrival);
+    }
+    return records === group.records && firstArrival === group.firstArrival;
   }
 
   /** Yields each group's steps, by trace, as soon as its last is read: most steps are then gone before the next GC. */
   *steps(tenant: string, groups: TraceGroup[]): Generator<[TraceGroup, Step[][]]> {
-    const waiting = new Map<string, Waiting>();
+    const waiting = new Map<string, { group: TraceGroup; steps?: Step[] }>();
+    const wanted = new Set<number>();
     for (const group of groups) {
       const entry = { group, steps: undefined };
       for (const id of group.traceIds) waiting.set(id, entry);
+      for (const { sections } of this.sharesOf(tenant, group)) for (const number of sections) wanted.add(number);
     }
     const cursor = new ColumnCursor();
-    let left = groups.length;
-    for (const index of this.tenants.get(tenant)?.sections ?? []) {
-      if (left === 0) return;
-      const section = this.sections[index];
+    for (const number of [...wanted].sort((a, b) => a - b)) {
+      const section = this.sections.get(number) as SpooledColumns;
       cursor.open(section);
       for (let row = 0; row < section.rows; row++) {
         const step = readStep(cursor.columns);
         const entry = cursor.columns.tenant.text() === tenant ? waiting.get(step.traceId) : undefined;
         if (!entry) continue;
-        step.location = index * ROWS_IN_SECTION + row;
+        step.location = number * ROWS_IN_SECTION + row;
         const { group, steps = (entry.steps = []) } = entry;
         if (steps.push(step) < group.records) continue;
         // The entry has outlived a few collections, and would keep its steps alive even as garbage.
         entry.steps = undefined;
-        left--;
         yield [group, group.traceIds.length === 1 ? [steps] : [...groupBy(steps, ({ traceId }) => traceId).values()]];
       }
     }
@@ -78,16 +111,53 @@ export class SpooledRecords {
     withMerged(step)
       .filter(({ signal }) => signal !== 'derived')
       .map(({ location }) => {
-        this.cursor.seek(this.sections[Math.floor(location / ROWS_IN_SECTION)], location % ROWS_IN_SECTION);
+        const section = this.sections.get(Math.floor(location / ROWS_IN_SECTION)) as SpooledColumns;
+        this.cursor.seek(section, location % ROWS_IN_SECTION);
         return this.reader.record();
       });
 
-  private noteLinks(bytes: Buffer, sections: number[]): void {
-    for (const { tenant, traceId, records, fromRun } of readLinkRows(bytes)) {
-      let own = this.tenants.get(tenant);
-      if (!own) this.tenants.set(tenant, (own = { sections: [], countByTrace: new Map() }));
-      if (own.sections.at(-1) !== sections.at(-1)) own.sections.push(...sections);
-      if (!fromRun) own.countByTrace.set(traceId, (own.countByTrace.get(traceId) ?? 0) + records);
+  private sharesOf(tenant: string, { traceIds, records }: TraceGroup): Share[] {
+    const shares: Share[] = [];
+    let found = 0;
+    for (const { traces } of this.inserts) {
+      for (const id of traceIds) {
+        for (let share = traces.get(tenant)?.get(id); share; share = share.earlier) {
+          shares.push(share);
+          found += share.records;
+        }
+      }
+      if (found >= records) break;
     }
+    return shares;
   }
+
+  private keep({ bytes, rows }: Section): number {
+    this.sections.set(this.sectionCount, new SpooledColumns(bytes, rows));
+    return this.sectionCount++;
+  }
+
+  private dropFrom(index: number): void {
+    if (index < 0) return;
+    for (const { sections, memory } of this.inserts.splice(index)) {
+      for (const number of sections) this.sections.delete(number);
+      memory.forEach(giveBack);
+    }
+    // These two remember what they have read.
+    this.cursor = new ColumnCursor();
+    this.reader = new RecordReader(this.cursor.columns);
+  }
+}
+
+function noteShares({ traces, arrivals }: Insert, linkRows: Buffer, sections: number[]): void {
+  for (const { tenant, traceId, records, firstArrival: arrival, fromRun } of readLinkRows(linkRows)) {
+    if (fromRun) continue;
+    let own = traces.get(tenant);
+    if (!own) traces.set(tenant, (own = new Map()));
+    own.set(traceId, { sections, records, arrival, earlier: own.get(traceId) });
+    arrivals.add(arrival);
+  }
+}
+
+function sizeOf({ memory }: Insert): number {
+  return memory.reduce((sum, { length }) => sum + length, 0);
 }

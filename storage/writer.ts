@@ -1,16 +1,13 @@
+import { borrow, giveBack } from '../model/bytes/buffer-pool.js';
 import { RECORD_LAYOUT } from './columns/layout.js';
-import { nativeBlock } from './columns/native-block.js';
+import { nativeBlock, USUAL_ROW_BYTES } from './columns/native-block.js';
 import { SpooledColumns } from './columns/spooled-columns.js';
 import type { Database } from './database.js';
 import { LINK_COLUMNS } from './rows/link-row.js';
 import { METRIC_COLUMNS } from './rows/metric-row.js';
-import { SPOOLED_TABLES, type Section, type SpooledTable } from './spool/frame.js';
+import { SPOOLED_TABLES, type Section } from './spool/frame.js';
 
-const COLUMNS: Record<SpooledTable, string[]> = {
-  records: Object.keys(RECORD_LAYOUT),
-  metric_points: METRIC_COLUMNS,
-  links: LINK_COLUMNS,
-};
+const ROW_COLUMNS = { metric_points: METRIC_COLUMNS, links: LINK_COLUMNS };
 
 /** ClickHouse refuses an insert that touches over 100 partitions. */
 const MOST_MONTHS = 24;
@@ -23,13 +20,23 @@ export async function insertSections(database: Database, sections: Section[]): P
   for (const table of SPOOLED_TABLES) {
     const own = sections.filter((section) => section.table === table);
     for (const group of inMonthGroups(own, (section) => section.month)) {
-      const native = table === 'records';
-      const chunks = native
-        ? nativeBlock(group.map(({ bytes, rows }) => new SpooledColumns(bytes, rows)))
-        : group.map(({ bytes }) => bytes);
-      await database.insertEncoded(table, COLUMNS[table], native ? 'Native' : 'RowBinary', chunks);
+      if (table === 'records') await insertRecords(database, group);
+      else
+        await database.insertEncoded(
+          table,
+          ROW_COLUMNS[table],
+          'RowBinary',
+          group.map(({ bytes }) => bytes),
+        );
     }
   }
+}
+
+async function insertRecords(database: Database, sections: Section[]): Promise<void> {
+  const memory = borrow(sections.reduce((sum, { rows }) => sum + rows * USUAL_ROW_BYTES, 0));
+  const columns = sections.map(({ bytes, rows }) => new SpooledColumns(bytes, rows));
+  await database.insertEncoded('records', Object.keys(RECORD_LAYOUT), 'Native', nativeBlock(columns, memory));
+  giveBack(memory);
 }
 
 /** Splits items so that no group spans too many partitions. */

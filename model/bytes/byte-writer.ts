@@ -10,8 +10,8 @@ export class ByteWriter {
   private buffer: Buffer;
   private view: DataView;
 
-  constructor(capacity = 1024) {
-    this.source = new Source(Buffer.allocUnsafe(capacity));
+  constructor(memory: Buffer = Buffer.allocUnsafe(1024)) {
+    this.source = new Source(memory);
     this.buffer = this.source.buffer;
     this.view = this.source.view;
   }

@@ -16,12 +16,12 @@ export interface Transcoded {
 }
 
 /** Rewrites OTLP/JSON as protobuf, so that one decoder serves both. It returns a request for each signal in the body. */
-export function transcodeJson(body: Buffer): Transcoded[] {
+export function transcodeJson(body: Buffer, scratch?: Buffer): Transcoded[] {
   const json = new JsonScanner(body);
   const requests: Transcoded[] = [];
   if (json.peek() === -1) return requests;
   if (json.peek() !== OPEN_OBJECT) throw json.fault('an object');
-  const out = new ByteWriter(body.length);
+  const out = new ByteWriter(scratch);
   try {
     for (let more = json.begin(CLOSE_OBJECT); more; more = json.more(CLOSE_OBJECT)) {
       const start = out.length;

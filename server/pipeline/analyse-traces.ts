@@ -27,7 +27,7 @@ export interface AnalysisParts {
   analyser: Analyser;
   collector: number;
   retention: Retention;
-  /** What was just inserted. */
+  /** What was lately inserted. */
   spooled?: SpooledRecords;
 }
 

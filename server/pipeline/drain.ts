@@ -5,12 +5,12 @@ import { safeReason } from '../../storage/failures.js';
 import { retentionOf, type RetentionPolicy } from '../../storage/rows/expiry.js';
 import type { Segment } from '../../storage/spool/segment.js';
 import { SetAside } from '../../storage/spool/set-aside.js';
-import type { SpooledRecords } from '../../storage/spooled-records.js';
+import { SpooledRecords } from '../../storage/spooled-records.js';
 import { analyseTraces, type Analysis } from './analyse-traces.js';
 import { Backlog } from './backlog.js';
 import type { FromWorker, Stage, ToWorker, WorkerSetup } from './messages.js';
 import { allButOffenders } from './offenders.js';
-import { SegmentStore } from './segment-store.js';
+import { SegmentStore, type Stored } from './segment-store.js';
 
 const INSERT_BYTES = mebibytes(64);
 /** With this many traces to analyse, inserts wait: the spool holds a backlog on disk, and this one is in memory. */
@@ -29,8 +29,7 @@ export class Drain {
   private analyser: RunAnalyser;
   private readonly unstored: Segment[] = [];
   private readonly unanalysed: Segment[] = [];
-  /** The last insert, until its traces are analysed. */
-  private spooled?: SpooledRecords;
+  private readonly spooled = new SpooledRecords();
   private hurryThrough = 0;
   private readonly faults: Partial<Record<Stage, string>> = {};
   private wake = (): void => {};
@@ -55,18 +54,18 @@ export class Drain {
   /** Each round inserts one batch while it analyses the one before. The new traces join the backlog between rounds. */
   async run(): Promise<never> {
     for (;;) {
+      this.spooled.dropOld();
       const segments = this.nextSegments();
       const due = this.backlog.due(this.hurryThrough);
       if (segments.length + due.length === 0) {
         await this.pause(this.unanalysed.length > 0 ? REST_CHECK_MS : 60_000);
         continue;
       }
-      const [spooled] = await Promise.all([
+      const [stored] = await Promise.all([
         segments.length > 0 ? this.attempt('storage', () => this.insert(segments)) : undefined,
         due.length > 0 ? this.attempt('analysis', () => this.analyse(due)) : undefined,
       ]);
-      this.spooled = spooled;
-      if (spooled) this.noteStored(segments, spooled);
+      if (stored) this.noteStored(segments, stored);
       this.release();
       if (this.faults.storage ?? this.faults.analysis) await this.pause(RETRY_MS);
     }
@@ -79,17 +78,17 @@ export class Drain {
     return this.unstored.slice(0, count < 0 ? undefined : count);
   }
 
-  private async insert(segments: Segment[]): Promise<SpooledRecords> {
-    const spooled = await this.store.insert(segments);
+  private async insert(segments: Segment[]): Promise<Stored> {
+    const stored = await this.store.insert(segments);
     this.tell({ type: 'stored', segmentIds: segments.map(({ id }) => id) });
-    return spooled;
+    return stored;
   }
 
-  private noteStored(segments: Segment[], { tenants }: SpooledRecords): void {
+  private noteStored(segments: Segment[], { frames, memory }: Stored): void {
     this.unstored.splice(0, segments.length);
     for (const segment of segments) this.unanalysed.push(segment);
-    for (const [tenant, { countByTrace }] of tenants) {
-      for (const traceId of countByTrace.keys()) this.backlog.add(tenant, traceId, segments[0].id);
+    for (const [tenant, traces] of this.spooled.add(frames, memory).traces) {
+      for (const traceId of traces.keys()) this.backlog.add(tenant, traceId, segments[0].id);
     }
   }
 

@@ -1,15 +1,20 @@
 import type { Database } from '../../storage/database.js';
 import { readLinkRows } from '../../storage/rows/link-row.js';
-import { sectionsOf } from '../../storage/spool/frame.js';
+import { sectionsOf, type Section } from '../../storage/spool/frame.js';
 import { readSegment, type Segment, type SegmentContent } from '../../storage/spool/segment.js';
 import { DAMAGED, type SetAside } from '../../storage/spool/set-aside.js';
-import { SpooledRecords } from '../../storage/spooled-records.js';
 import { insertSections } from '../../storage/writer.js';
 import type { FromWorker } from './messages.js';
 import { allButOffenders } from './offenders.js';
 
 /** Reading such a file again would not help. */
 const LOST_FILE = ['ENOENT', 'EIO'];
+
+export interface Stored {
+  frames: Section[][];
+  /** The borrowed memory that they lie in. */
+  memory: Buffer[];
+}
 
 /** Takes each frame of a segment to ClickHouse, or else to the set-aside folder. */
 export class SegmentStore {
@@ -23,7 +28,7 @@ export class SegmentStore {
     this.tell = tell;
   }
 
-  async insert(segments: Segment[]): Promise<SpooledRecords> {
+  async insert(segments: Segment[]): Promise<Stored> {
     const contents = [];
     for (const segment of segments) contents.push({ segment, content: await readUnlessLost(segment) });
     const frames = contents.flatMap(({ content }) => content?.frames ?? []);
@@ -40,7 +45,8 @@ export class SegmentStore {
       const details = { path: segment.path, bytes: content.tornBytes };
       this.tell({ type: 'log', level: 'warn', message: 'skipped a torn write', details });
     }
-    return new SpooledRecords(frames.filter((frame) => !refused.has(frame)).map(sectionsOf));
+    const memory = contents.flatMap(({ content }) => content?.memory ?? []);
+    return { frames: frames.filter((frame) => !refused.has(frame)).map(sectionsOf), memory };
   }
 
   /** Sets aside one frame of each of these stored traces, which is enough for a retry to analyse them again. */

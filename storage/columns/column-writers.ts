@@ -41,7 +41,7 @@ export class RecordColumns {
   private readonly dictionaries: DictionaryWriter[] = [];
 
   constructor() {
-    const stream = (): ByteWriter => this.streams[this.streams.push(new ByteWriter(64)) - 1];
+    const stream = (): ByteWriter => this.streams[this.streams.push(new ByteWriter(Buffer.allocUnsafe(64))) - 1];
     const dictionary = (): DictionaryWriter =>
       this.dictionaries[this.dictionaries.push(new DictionaryWriter(stream(), stream())) - 1];
     this.writers = forEachStream(stream, dictionary);
@@ -49,7 +49,7 @@ export class RecordColumns {
 
   /** The size of every stream as a UInt32, then the streams. */
   pieces(): ByteWriter[] {
-    const sizes = new ByteWriter(4 * this.streams.length);
+    const sizes = new ByteWriter();
     for (const stream of this.streams) sizes.uint32(stream.length);
     return [sizes, ...this.streams];
   }

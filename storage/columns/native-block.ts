@@ -12,9 +12,12 @@ const DICTIONARY_VERSION = 1;
 const OWN_DICTIONARY = 0x600;
 const [BYTE_INDEXES, WIDE_INDEXES] = [0, 2];
 
+/** What a row of a block takes, apart from its long streams. */
+export const USUAL_ROW_BYTES = 400;
+
 /** Joins spooled sections into one block of ClickHouse's Native format, which is little more than joining their streams. */
-export function nativeBlock(sections: SpooledColumns[]): Buffer[] {
-  const block = new Block(sections);
+export function nativeBlock(sections: SpooledColumns[], memory: Buffer): Buffer[] {
+  const block = new Block(sections, memory);
   const columns = Object.entries(RECORD_LAYOUT);
   block.out.varint(columns.length);
   block.out.varint(block.rows);
@@ -36,10 +39,10 @@ class Block {
   private readonly long: [at: number, bytes: Buffer][] = [];
   private readonly reader = new RowReader();
 
-  constructor(sections: SpooledColumns[]) {
+  constructor(sections: SpooledColumns[], memory: Buffer) {
     this.sections = sections;
     this.rows = sections.reduce((sum, section) => sum + section.rows, 0);
-    this.out = new ByteWriter(4096 + this.rows * 512);
+    this.out = new ByteWriter(memory);
   }
 
   column(type: ColumnType, stream: number): void {

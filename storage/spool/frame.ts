@@ -1,5 +1,6 @@
 // A frame is one request's rows, ready to insert: [size][CRC-32] and then sections of [table][month][rows][size][bytes].
 import { crc32 } from 'node:zlib';
+import { borrow } from '../../model/bytes/buffer-pool.js';
 import { ByteWriter } from '../../model/bytes/byte-writer.js';
 
 export const SPOOLED_TABLES = ['records', 'metric_points', 'links'] as const;
@@ -20,10 +21,11 @@ const SECTION_HEADER = 13;
 /** A section as it is written: its bytes are those of its pieces. */
 export type SectionDraft = Omit<Section, 'bytes'> & { pieces: ByteWriter[] };
 
+/** The frame is in borrowed memory. */
 export function encodeFrame(sections: SectionDraft[]): Buffer {
   const sizes = sections.map(({ pieces }) => pieces.reduce((sum, piece) => sum + piece.length, 0));
   const size = sizes.reduce((sum, each) => sum + SECTION_HEADER + each, 0);
-  const out = new ByteWriter(FRAME_HEADER + size);
+  const out = new ByteWriter(borrow(FRAME_HEADER + size));
   out.length = FRAME_HEADER;
   sections.forEach(({ table, month, rows, pieces }, index) => {
     out.uint8(SPOOLED_TABLES.indexOf(table));

@@ -1,5 +1,6 @@
 // A segment is a header, then frames, each after the segment's marker. Past damage, reading goes on at the next marker.
-import { open, readFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
+import { borrow } from '../../model/bytes/buffer-pool.js';
 import { UserError } from '../../model/errors.js';
 import { frameAt, isIntact } from './frame.js';
 
@@ -22,6 +23,8 @@ export interface Segment {
 }
 
 export interface SegmentContent {
+  /** The borrowed memory that the rest lies in. */
+  memory: Buffer;
   frames: Buffer[];
   /** Stretches that were written whole, and have changed since. */
   damaged: Buffer[];
@@ -30,13 +33,27 @@ export interface SegmentContent {
 }
 
 export async function readSegment(path: string): Promise<SegmentContent> {
-  const bytes = await readFile(path);
+  const bytes = await readWhole(path);
   checkSegmentFormat(bytes, path);
   return splitSegment(bytes, Buffer.from(MARKER_IN_NAME.exec(path)?.[1] ?? '', 'hex'));
 }
 
+async function readWhole(path: string): Promise<Buffer> {
+  const file = await open(path);
+  try {
+    const bytes = borrow((await file.stat()).size);
+    for (let at = 0, count; at < bytes.length; at += count) {
+      count = (await file.read(bytes, at, bytes.length - at)).bytesRead;
+      if (count === 0) return bytes.subarray(0, at);
+    }
+    return bytes;
+  } finally {
+    await file.close();
+  }
+}
+
 export function splitSegment(bytes: Buffer, marker: Buffer): SegmentContent {
-  const content: SegmentContent = { frames: [], damaged: [], tornBytes: 0 };
+  const content: SegmentContent = { memory: bytes, frames: [], damaged: [], tornBytes: 0 };
   for (let at = SEGMENT_HEADER.length; at < bytes.length;) {
     const frame = frameAt(bytes, at + MARKER_BYTES);
     if (frame && isIntact(frame)) {

@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Source } from '../../model/bytes/source.js';
-import { credentialScanner, maskCredentials } from '../../processors/redaction/credentials.js';
+import { suspectPatterns, maskCredentials } from '../../processors/redaction/credentials.js';
 import { CREDENTIAL_PATTERNS } from '../../processors/redaction/patterns.js';
 import { optionalMask } from '../../processors/redaction/personal-data.js';
 import { hasSampleData, samplePath } from '../support/sample-data.js';
@@ -127,9 +127,11 @@ describe('masking credentials', () => {
   it('is never kept from a match by the scanner, wherever the text lies in a request', () => {
     let matches = 0;
     fc.assert(
-      fc.property(nearMiss, fc.nat(3), (text, offset) => {
+      fc.property(nearMiss, fc.nat(3), fc.nat(12), fc.nat(12), (inner, offset, before, after) => {
+        const prose = 'Plain words, with a token or a key among them. ';
+        const text = prose.repeat(before) + inner + ` ${prose}`.repeat(after);
         const source = Source.of(`${'x'.repeat(offset)}${text}xxxx`);
-        const groups = credentialScanner.scan(source, offset, source.buffer.length - 4);
+        const groups = suspectPatterns(source, offset, source.buffer.length - 4);
         CREDENTIAL_PATTERNS.forEach((pattern, index) => {
           if (pattern.mask(text) === text) return;
           matches++;

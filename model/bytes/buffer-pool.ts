@@ -1,0 +1,35 @@
+const SMALLEST_KEPT = 2 ** 17;
+const MOST_BYTES_KEPT = 2 ** 27;
+const IDLE_MS = 10_000;
+
+const own = new WeakSet<ArrayBufferLike>();
+let spare: ArrayBufferLike[] = [];
+const whenIdle = setTimeout(() => (spare = []), IDLE_MS).unref();
+
+/**
+ * Memory of any content, for `giveBack`. Fresh large buffers cost a page fault for every 4 KiB, and make V8 collect its
+ * whole heap every few dozen MiB.
+ */
+export function borrow(size: number): Buffer {
+  if (size < SMALLEST_KEPT) return Buffer.allocUnsafe(size);
+  const capacity = 2 ** Math.ceil(Math.log2(size));
+  const index = spare.findLastIndex(({ byteLength }) => byteLength === capacity || byteLength === 2 * capacity);
+  const memory = index < 0 ? Buffer.allocUnsafeSlow(capacity).buffer : spare.splice(index, 1)[0];
+  own.add(memory);
+  return Buffer.from(memory, 0, size);
+}
+
+/** Nothing may read any part of the buffer afterwards. One that was not borrowed, or is not given back, is left to GC. */
+export function giveBack({ buffer: memory }: Buffer): void {
+  if (!own.delete(memory)) return;
+  spare.push(memory);
+  while (spare.reduce((sum, { byteLength }) => sum + byteLength, 0) > MOST_BYTES_KEPT) spare.shift();
+  whenIdle.refresh();
+}
+
+/** `Buffer.concat`, into borrowed memory. */
+export function joined(chunks: Buffer[]): Buffer {
+  const whole = borrow(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  chunks.reduce((at, chunk) => at + chunk.copy(whole, at), 0);
+  return whole;
+}
