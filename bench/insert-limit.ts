@@ -1,5 +1,5 @@
 import { RecordProcessor } from '../processors/record-processor.js';
-import { encodeRequest } from '../server/encode-request.js';
+import { encodeRequest } from '../server/ingest/encode-request.js';
 import { sectionsOf, type Section } from '../storage/spool/frame.js';
 import { SEGMENT_BYTES } from '../storage/spool/spool.js';
 import { insertSections } from '../storage/writer.js';

@@ -1,15 +1,13 @@
 import type { Command } from 'commander';
-import { optionName, variableName, type Setting } from '../server/config/setting.js';
+import { helpOf, optionName, variableName, type Setting } from '../server/config/setting.js';
 import { SETTINGS, type Settings } from '../server/config/settings.js';
 
 /** Adds `--config` and an option for each of these settings. Defaults are applied later, so that a source can be told. */
 export function withSettings(command: Command, names = Object.keys(SETTINGS) as (keyof Settings)[]): Command {
   command.option('--config <FILE>', 'a YAML file of settings');
   for (const name of names) {
-    const { schema, placeholder, help }: Setting = SETTINGS[name];
-    const preset = schema.safeParse(undefined).data;
-    const shown = typeof preset === 'string' || typeof preset === 'number' ? ` (default: ${preset})` : '';
-    command.option(`--${optionName(name)}${placeholder && ` <${placeholder}>`}`, help + shown);
+    const { placeholder }: Setting = SETTINGS[name];
+    command.option(`--${optionName(name)}${placeholder && ` <${placeholder}>`}`, helpOf(SETTINGS[name]));
   }
   const example = names.includes('httpPort') ? 'httpPort' : names[0];
   const note = `Each setting is also a variable: --${optionName(example)} is ${variableName(example)}.`;

@@ -28,7 +28,8 @@ export interface Receipt {
 export function decode({ body, encoding, signal }: OtlpRequest, sink: RecordSink, scratch?: Buffer): Receipt {
   const rejections = new Rejections();
   try {
-    const parts = encoding === 'json' ? transcodeJson(body, scratch) : [{ signal: signal ?? sniffSignal(body), bytes: body }];
+    const parts =
+      encoding === 'json' ? transcodeJson(body, scratch) : [{ signal: signal ?? sniffSignal(body), bytes: body }];
     for (const part of parts) readRequest(part.bytes, part.signal, sink, rejections);
     return {
       signal: signal ?? parts[0]?.signal ?? 'traces',

@@ -11,14 +11,14 @@ import { SetAside } from '../storage/spool/set-aside.js';
 import { Spool } from '../storage/spool/spool.js';
 import { Access } from './access/access.js';
 import { createApp } from './api/app.js';
-import { Arrivals } from './arrivals.js';
+import { Arrivals } from './ingest/arrivals.js';
 import type { Configuration } from './config/load.js';
 import type { Settings } from './config/settings.js';
 import { Counters } from './counters.js';
 import { DataFolder } from './data-folder.js';
 import { DriftLoop } from './drift/drift-loop.js';
 import { problemsOf } from './health.js';
-import { Ingest } from './ingest.js';
+import { Ingest } from './ingest/ingest.js';
 import { listen, type Listeners } from './listeners.js';
 import { openStorage, type Storage } from './open-storage.js';
 import { Pipeline } from './pipeline/pipeline.js';
@@ -100,6 +100,7 @@ export class Collector {
     this.ingest = new Ingest({
       collector: this.id,
       mostRequestBytes,
+      threads: settings.ingestThreads,
       options,
       retention,
       access: this.access,
@@ -194,6 +195,7 @@ export class Collector {
 
   private async close(): Promise<void> {
     this.priceUpdates.stop();
+    await this.ingest.close();
     await Promise.all([this.pipeline.stop(), this.watch.stop()]);
     const loops = Promise.all([this.drift.stop(), this.access.stop(), this.retainer.stop()]);
     await Promise.race([loops, sleep(LAST_QUERIES_MS, undefined, { ref: false })]);

@@ -51,7 +51,10 @@ export async function startServer(
   port: number,
   env: object = {},
 ): Promise<ChildProcess & { pid: number }> {
-  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['ignore', process.env.BENCH_OUT ? 'inherit' : 'ignore', 'pipe'] });
+  const child = spawn(command, args, {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', process.env.BENCH_OUT ? 'inherit' : 'ignore', 'pipe'],
+  });
   let output = '';
   child.stderr.on('data', (chunk: Buffer) => (output = `${output}${chunk}`.slice(-2000)));
   await once(child, 'spawn');

@@ -42,7 +42,8 @@ export class AnchorScanner {
       }
     });
     for (const [slot, anchors] of bySlot) {
-      const isSame = (list: Anchor[]): boolean => list.length === anchors.length && list.every((a) => anchors.includes(a));
+      const isSame = (list: Anchor[]): boolean =>
+        list.length === anchors.length && list.every((a) => anchors.includes(a));
       const known = this.anchors.findIndex(isSame);
       this.slots[slot] = known < 0 ? this.anchors.push(anchors) - 1 : known;
     }
@@ -65,7 +66,8 @@ export class AnchorScanner {
     let at = from;
     for (const last = end - 10; at <= last; at = (at + 8) | 0) {
       const first = slots[slotOf(view.getInt32(at, true))] | slots[slotOf(view.getInt32((at + 2) | 0, true))];
-      const second = slots[slotOf(view.getInt32((at + 4) | 0, true))] | slots[slotOf(view.getInt32((at + 6) | 0, true))];
+      const second =
+        slots[slotOf(view.getInt32((at + 4) | 0, true))] | slots[slotOf(view.getInt32((at + 6) | 0, true))];
       if ((first | second) !== 0) break;
     }
     while (at <= end - 4 && slots[slotOf(view.getInt32(at, true))] === 0) at += 2;

@@ -42,7 +42,10 @@ const PEM = new RegExp(`-----BEGIN ${PEM_LABEL}(?:${PEM_WHOLE}|${PEM_CUT})`, 'g'
 export const CREDENTIAL_PATTERNS: Pattern[] = [
   { ...replacing(['vate key-', 'key block-'], PEM), readsFar: true },
   MEMBERS,
-  replacing(['eyJ'], new RegExp(`${startingWord('eyJ')}${atLeast(8, '[\\w-]')}\\.${atLeast(8, '[\\w-]')}\\.[\\w-]*`, 'g')),
+  replacing(
+    ['eyJ'],
+    new RegExp(`${startingWord('eyJ')}${atLeast(8, '[\\w-]')}\\.${atLeast(8, '[\\w-]')}\\.[\\w-]*`, 'g'),
+  ),
   prefixed(
     ['sk-', 'gsk_', 'xai-', 'pplx-', 'nvapi-', 'tvly-', 'lsv2_', 'pcsk_', 'glpat-', 'github_pat_'],
     atLeast(20, '[\\w-]'),

@@ -47,6 +47,13 @@ export function structured<Schema extends z.ZodType>(schema: Schema): z.ZodType<
   }, schema);
 }
 
+/** A default that depends on the machine is described in the help itself. */
+export function helpOf({ schema, help }: Setting): string {
+  const preset = schema.safeParse(undefined).data;
+  const isPlain = (typeof preset === 'string' || typeof preset === 'number') && !help.includes('(default:');
+  return isPlain ? `${help} (default: ${preset})` : help;
+}
+
 export function optionName(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }

@@ -1,4 +1,4 @@
-import { homedir } from 'node:os';
+import { availableParallelism, homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { DEFAULT_REQUEST_MIB } from '../../model/limits.js';
@@ -10,13 +10,15 @@ import { PRIVACY_SETTINGS } from '../retention/settings.js';
 import { flag, httpUrl, number, setting, structured, type SettingsOf } from './setting.js';
 
 const port = number(z.int().min(0).max(65_535));
+/** The main thread, the pipeline, the engine and the model take a core each. */
+const SPARE_CORES = availableParallelism() < 6 ? 0 : Math.min(3, availableParallelism() - 4);
 
 /** Every setting of the collector. `httpPort` is `--http-port`, `SPANWAKE_HTTP_PORT`, and `http-port` in the file. */
 export const SETTINGS = {
   data: setting(
     z.string().min(1).default(join(homedir(), '.spanwake')),
     'DIR',
-    'folder for the spool, the passwords and the embedded engine',
+    'folder for the spool, the passwords and the embedded engine (default: ~/.spanwake)',
   ),
   host: setting(z.string().min(1).default('127.0.0.1'), 'HOST', 'address to listen on'),
   httpPort: setting(port.default(4318), 'PORT', 'OTLP over HTTP, the API and the portal; 0 picks a free port'),
@@ -66,6 +68,11 @@ export const SETTINGS = {
     number(z.number().positive()).default(4096),
     'MIB',
     'size of the spool at which senders are told to retry',
+  ),
+  ingestThreads: setting(
+    number(z.int().min(0).max(64)).default(SPARE_CORES),
+    'N',
+    'threads that decode large requests, beside the main one (default: 2 with six cores, 3 with more, else 0)',
   ),
 
   attributes: setting(

@@ -1,5 +1,5 @@
 import { DEMO_TENANT } from '../../model/vocabulary.js';
-import type { Ingest } from '../ingest.js';
+import type { Ingest } from '../ingest/ingest.js';
 import { samplesUntil } from './samples.js';
 
 /** Sends the samples the way that any runtime's records come in. Returns how many runs they hold. */

@@ -5,7 +5,7 @@ import type { ProcessorOptions } from '../../processors/options.js';
 import { RecordProcessor } from '../../processors/record-processor.js';
 import { decode } from '../../receiver/decode.js';
 import { loadConfiguration } from '../../server/config/load.js';
-import { encodeRequest } from '../../server/encode-request.js';
+import { encodeRequest } from '../../server/ingest/encode-request.js';
 import { agent, chat, keyValues, log, logs, metrics, nanos, span, T0, tool, traces } from '../support/otlp.js';
 import { SECRET, SECRET_FORMS } from './secrets.js';
 

@@ -7,7 +7,7 @@ import type { TraceRecord } from '../../model/record.js';
 import { SIGNALS } from '../../model/vocabulary.js';
 import { RecordProcessor } from '../../processors/record-processor.js';
 import { decode, type Encoding } from '../../receiver/decode.js';
-import { encodeRequest } from '../../server/encode-request.js';
+import { encodeRequest } from '../../server/ingest/encode-request.js';
 import { chat, log, logs, metrics, nanos, span, T0, traces } from '../support/otlp.js';
 
 const SEED = { seed: 20_270_102 };

@@ -49,8 +49,8 @@ test('runs that are analysed from memory come out as they do when read back from
       ].map((rows) => collector.sql(`SELECT ${rows} ORDER BY ALL`)),
     );
 
-  await Promise.all(requests.map((request) => collector.post('/', request)));
-  await collector.flush();
+  // An insert for each, so that some runs lie across several.
+  for (const request of requests) await collector.send(request);
   const first = await snapshot();
   expect(first[0].find((run) => run.run_id === 'run/1')).toMatchObject({
     goal: 'Check the figures',
@@ -58,7 +58,9 @@ test('runs that are analysed from memory come out as they do when read back from
     input_tokens: 5,
   });
   expect(first[0].filter((run) => run.goal && run.answer).length).toBeGreaterThan(50);
-  // Sent again, no trace is wholly in the last insert.
+  // Sent again to a new process, no trace is wholly in memory.
+  await collector.kill();
+  await collector.start();
   await collector.send(...requests);
   expect(await snapshot()).toEqual(first);
 });

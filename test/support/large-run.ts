@@ -8,12 +8,14 @@ export function largeRun(spans: number) {
   const id = (index: number) => (index + 1).toString(16).padStart(16, '0');
   const spanAt = (index: number) => {
     const place = { trace: runId, id: id(index), name: 'step', at: index };
-    if (index === 0) return span({ ...place, ms: spans + 10, attributes: agent('worker', { 'spanwake.run_id': runId }) });
+    if (index === 0)
+      return span({ ...place, ms: spans + 10, attributes: agent('worker', { 'spanwake.run_id': runId }) });
     if (index > spans / 2) return span({ ...place, parent: id(index - 1) });
     return span({ ...place, parent: id(0), attributes: index % 2 ? chat(10, 1) : tool(`tool_${index % 20}`) });
   };
   const all = Array.from({ length: spans }, (_, index) => spanAt(index));
   const requests = [];
-  for (let from = 0; from < spans; from += SPANS_IN_REQUEST) requests.push(traces(all.slice(from, from + SPANS_IN_REQUEST)));
+  for (let from = 0; from < spans; from += SPANS_IN_REQUEST)
+    requests.push(traces(all.slice(from, from + SPANS_IN_REQUEST)));
   return { runId, requests };
 }

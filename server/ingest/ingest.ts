@@ -1,25 +1,25 @@
 import type { Logger } from 'pino';
-import { giveBack } from '../model/bytes/buffer-pool.js';
-import { Refusal } from '../model/errors.js';
-import { mebibytes } from '../model/limits.js';
-import { PIPELINE_TENANT } from '../model/vocabulary.js';
-import type { ProcessorOptions } from '../processors/options.js';
-import { RecordProcessor } from '../processors/record-processor.js';
-import type { OtlpRequest, Receipt } from '../receiver/decode.js';
-import type { Delivery, Intake } from '../receiver/intake.js';
-import { safeReason } from '../storage/failures.js';
-import type { RetentionPolicy } from '../storage/rows/expiry.js';
-import type { Spool } from '../storage/spool/spool.js';
-import type { Access } from './access/access.js';
-import type { Gateway } from './access/gateway.js';
-import type { Provenance } from './access/origin.js';
+import { giveBack } from '../../model/bytes/buffer-pool.js';
+import { Refusal } from '../../model/errors.js';
+import { mebibytes } from '../../model/limits.js';
+import { PIPELINE_TENANT } from '../../model/vocabulary.js';
+import type { ProcessorOptions } from '../../processors/options.js';
+import type { OtlpRequest, Receipt } from '../../receiver/decode.js';
+import type { Delivery, Intake } from '../../receiver/intake.js';
+import { safeReason } from '../../storage/failures.js';
+import type { RetentionPolicy } from '../../storage/rows/expiry.js';
+import type { Spool } from '../../storage/spool/spool.js';
+import type { Access } from '../access/access.js';
+import type { Gateway } from '../access/gateway.js';
+import type { Provenance } from '../access/origin.js';
 import type { Arrivals } from './arrivals.js';
-import type { Counters } from './counters.js';
-import { encodeRequest } from './encode-request.js';
+import type { Counters } from '../counters.js';
+import { Encoders } from './encoders.js';
 
 export interface IngestParts {
   collector: number;
   mostRequestBytes: number;
+  threads: number;
   options: ProcessorOptions;
   retention: RetentionPolicy;
   access: Access;
@@ -35,7 +35,7 @@ const LEAST_BUDGET = mebibytes(128);
 export class Ingest implements Intake {
   readonly mostRequestBytes: number;
   private readonly parts: IngestParts;
-  private processor: RecordProcessor;
+  private encoders: Encoders;
   /** Bytes of the requests that are being read or spooled. */
   private reserved = 0;
   /** Bytes of the frames that wait for the disk. A frame can be much larger than its request. */
@@ -44,11 +44,16 @@ export class Ingest implements Intake {
   constructor(parts: IngestParts) {
     this.parts = parts;
     this.mostRequestBytes = parts.mostRequestBytes;
-    this.processor = new RecordProcessor(parts.options);
+    this.encoders = new Encoders(parts.options, parts.retention, parts.threads);
   }
 
   reconfigure(options: ProcessorOptions): void {
-    this.processor = new RecordProcessor(options);
+    void this.close();
+    this.encoders = new Encoders(options, this.parts.retention, this.parts.threads);
+  }
+
+  close(): Promise<void> {
+    return this.encoders.close();
   }
 
   open(authorization: string | undefined, provenance?: Provenance): Delivery {
@@ -73,16 +78,11 @@ export class Ingest implements Intake {
   }
 
   async accept(request: OtlpRequest, tenant: string, gateway?: Gateway): Promise<Receipt> {
-    const { collector, retention, arrivals, counters } = this.parts;
+    const { collector, arrivals, counters } = this.parts;
     const arrival = arrivals.begin();
     let segmentId: number | undefined;
     try {
-      const { receipt, rows, frame } = encodeRequest(
-        request,
-        { tenant, gateway, collector, arrival },
-        this.processor,
-        retention,
-      );
+      const { receipt, rows, frame } = await this.encoders.encode(request, { tenant, gateway, collector, arrival });
       if (frame) segmentId = await this.write(frame);
       if (tenant === PIPELINE_TENANT) return receipt;
       for (const { accepted, rejected } of [counters, counters.of(tenant)]) {

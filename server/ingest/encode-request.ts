@@ -1,10 +1,10 @@
-import { borrow, giveBack } from '../model/bytes/buffer-pool.js';
-import type { RecordSink } from '../model/record.js';
-import type { RecordProcessor } from '../processors/record-processor.js';
-import { decode, type OtlpRequest, type Receipt } from '../receiver/decode.js';
-import { Batch } from '../storage/batch.js';
-import { KEEP_ALL, retentionOf } from '../storage/rows/expiry.js';
-import type { Gateway } from './access/gateway.js';
+import { borrow, giveBack } from '../../model/bytes/buffer-pool.js';
+import type { RecordSink } from '../../model/record.js';
+import type { RecordProcessor } from '../../processors/record-processor.js';
+import { decode, type OtlpRequest, type Receipt } from '../../receiver/decode.js';
+import { Batch } from '../../storage/batch.js';
+import { KEEP_ALL, retentionOf } from '../../storage/rows/expiry.js';
+import type { Gateway } from '../access/gateway.js';
 
 /** Who sent a request, and when it came. */
 export interface Stamp {
