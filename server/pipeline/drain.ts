@@ -6,13 +6,14 @@ import { retentionOf, type RetentionPolicy } from '../../storage/rows/expiry.js'
 import type { Segment } from '../../storage/spool/segment.js';
 import { SetAside } from '../../storage/spool/set-aside.js';
 import { SpooledRecords } from '../../storage/spooled-records.js';
+import { freeBuffers } from '../free-buffers.js';
 import { analyseTraces, type Analysis } from './analyse-traces.js';
 import { Backlog } from './backlog.js';
 import type { FromWorker, Stage, ToWorker, WorkerSetup } from './messages.js';
 import { allButOffenders } from './offenders.js';
 import { SegmentStore, type Stored } from './segment-store.js';
 
-const INSERT_BYTES = mebibytes(64);
+const INSERT_BYTES = mebibytes(32);
 /** With this many traces to analyse, inserts wait: the spool holds a backlog on disk, and this one is in memory. */
 const MOST_WAITING_TRACES = 200_000;
 const RETRY_MS = 1000;
@@ -67,6 +68,7 @@ export class Drain {
       ]);
       if (stored) this.noteStored(segments, stored);
       this.release();
+      freeBuffers();
       if (this.faults.storage ?? this.faults.analysis) await this.pause(RETRY_MS);
     }
   }

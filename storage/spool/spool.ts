@@ -9,7 +9,7 @@ import { checkSegmentFormat, MARKER_BYTES, SEGMENT_HEADER, syncDirectory, type S
 import type { SetAside } from './set-aside.js';
 
 /** A segment becomes one insert, so these two trade the size of inserts against how soon a record can be queried. */
-export const SEGMENT_BYTES = mebibytes(48);
+export const SEGMENT_BYTES = mebibytes(28);
 const SEGMENT_AGE_MS = 1000;
 
 interface Append {
