@@ -14,6 +14,7 @@ import type { Gateway } from '../access/gateway.js';
 import type { Provenance } from '../access/origin.js';
 import type { Arrivals } from './arrivals.js';
 import type { Counters } from '../counters.js';
+import { freeBuffers } from '../free-buffers.js';
 import { Encoders } from './encoders.js';
 
 export interface IngestParts {
@@ -29,7 +30,9 @@ export interface IngestParts {
   log: Logger;
 }
 
-const LEAST_BUDGET = mebibytes(128);
+const LARGE_REQUEST = mebibytes(4);
+/** For requests under way. Each is held about three times over: in pieces, whole, and as rows. */
+const LEAST_BUDGET = mebibytes(64);
 
 /** Takes requests from the transports, and acknowledges each once it is in the spool. */
 export class Ingest implements Intake {
@@ -60,7 +63,7 @@ export class Ingest implements Intake {
     const { tenant, gateway } = this.parts.access.admitSender(authorization, provenance);
     if (this.parts.spool.full)
       throw new Refusal('unavailable', 'The spool is full, because storage is behind. Try again shortly.');
-    const budget = Math.max(LEAST_BUDGET, 2 * this.mostRequestBytes);
+    const budget = Math.max(LEAST_BUDGET, 1.25 * this.mostRequestBytes);
     let own = 0;
     return {
       reserve: (bytes) => {
@@ -71,6 +74,7 @@ export class Ingest implements Intake {
       accept: (request) =>
         this.unwritten > LEAST_BUDGET ? Promise.reject(overloaded()) : this.accept(request, tenant, gateway),
       close: () => {
+        if (own > LARGE_REQUEST) freeBuffers();
         this.reserved -= own;
         own = 0;
       },
