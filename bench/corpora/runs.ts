@@ -15,7 +15,7 @@ const TOOLS = [
   'get_calendar',
   'lookup_customer',
 ];
-const MODELS = [
+export const MODELS = [
   ['openai', 'gpt-4o-mini', 'gpt-4o-mini-2024-07-18'],
   ['openai', 'gpt-4.1', 'gpt-4.1-2025-04-14'],
   ['anthropic', 'claude-sonnet-4-5', 'claude-sonnet-4-5-20250929'],

@@ -64,3 +64,13 @@ export async function startSpanwake(folder = scratchFolder()): Promise<SpanwakeT
     },
   };
 }
+
+export async function getText({ http }: Target, path: string): Promise<string> {
+  const response = await fetch(http + path);
+  if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+  return response.text();
+}
+
+export async function getJson<T>(target: Target, path: string): Promise<T> {
+  return JSON.parse(await getText(target, path)) as T;
+}
