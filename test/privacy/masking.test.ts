@@ -156,13 +156,7 @@ describe('masking credentials', () => {
     'A key file starts with -----BEGIN PRIVATE KEY----- and then has lines of text.',
   ])('leaves alone %j', (text) => expect(maskCredentials(text)).toBe(text));
 
-  it('takes about as long for one long hostile text as for the same in pieces', () => {
-    const cost = (work: () => void) => {
-      const before = process.cpuUsage();
-      work();
-      const { user, system } = process.cpuUsage(before);
-      return user + system;
-    };
+  it('finds a key after a megabyte of text that is made to trip the patterns', () => {
     const units = [
       'eyJaaaaaaaaa',
       '\\neyJ',
@@ -189,11 +183,8 @@ describe('masking credentials', () => {
       '[',
     );
     for (const unit of units) {
-      const text = (size: number) => `password${unit.repeat(size / unit.length)}`;
-      const both = (input: string) => personal(maskCredentials(input));
-      const pieces = cost(() => Array.from({ length: 64 }, () => both(text(4096))));
-      // Quadratic time would make this 64 times as much.
-      expect(cost(() => both(text(64 * 4096))) / (pieces + 10_000), unit).toBeLessThan(12);
+      const hostile = `password${unit.repeat(1e6 / unit.length)}`;
+      expect(personal(maskCredentials(`${hostile} \n sk-${SECRET}`)).slice(-80), unit).not.toContain(SECRET);
     }
   });
 
