@@ -74,7 +74,7 @@ export class Ingest implements Intake {
       accept: (request) =>
         this.unwritten > LEAST_BUDGET ? Promise.reject(overloaded()) : this.accept(request, tenant, gateway),
       close: () => {
-        if (own > LARGE_REQUEST) freeBuffers();
+        if (own > LARGE_REQUEST) freeBuffers(2 * LEAST_BUDGET);
         this.reserved -= own;
         own = 0;
       },

@@ -16,6 +16,8 @@ import { SegmentStore, type Stored } from './segment-store.js';
 const INSERT_BYTES = mebibytes(32);
 /** With this many traces to analyse, inserts wait: the spool holds a backlog on disk, and this one is in memory. */
 const MOST_WAITING_TRACES = 200_000;
+/** What the latest inserts and the pool keep on purpose is below this. */
+const MOST_BUFFER_BYTES = mebibytes(224);
 const RETRY_MS = 1000;
 const REST_CHECK_MS = 250;
 
@@ -68,7 +70,7 @@ export class Drain {
       ]);
       if (stored) this.noteStored(segments, stored);
       this.release();
-      freeBuffers();
+      freeBuffers(MOST_BUFFER_BYTES);
       if (this.faults.storage ?? this.faults.analysis) await this.pause(RETRY_MS);
     }
   }
