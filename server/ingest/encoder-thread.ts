@@ -1,11 +1,15 @@
 import { Piscina, transferableSymbol, valueSymbol } from 'piscina';
 import { giveBack } from '../../model/bytes/buffer-pool.js';
 import { Refusal } from '../../model/errors.js';
+import { mebibytes } from '../../model/limits.js';
 import type { ProcessorOptions } from '../../processors/options.js';
 import { RecordProcessor } from '../../processors/record-processor.js';
 import type { OtlpRequest } from '../../receiver/decode.js';
 import type { RetentionPolicy } from '../../storage/rows/expiry.js';
+import { freeBuffers } from '../free-buffers.js';
 import { encodeRequest, type Encoded, type Stamp } from './encode-request.js';
+
+const MOST_BUFFER_BYTES = mebibytes(32);
 
 export interface EncoderSetup {
   options: ProcessorOptions;
@@ -24,6 +28,7 @@ const { options, retention } = Piscina.workerData as EncoderSetup;
 const processor = new RecordProcessor(options);
 
 export default function encode({ request, stamp }: Task): unknown {
+  freeBuffers(MOST_BUFFER_BYTES);
   try {
     const encoded = encodeRequest({ ...request, body: Buffer.from(request.body) }, stamp, processor, retention);
     const frame = encoded.frame && new Uint8Array(encoded.frame).buffer;

@@ -30,6 +30,7 @@ export class Encoders {
       minThreads: 0,
       maxThreads: threads,
       idleTimeout: IDLE_MS,
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
     });
   }
 

@@ -30,7 +30,7 @@ export interface IngestParts {
   log: Logger;
 }
 
-const LARGE_REQUEST = mebibytes(4);
+const LARGE_REQUEST = mebibytes(1);
 /** For requests under way. Each is held about three times over: in pieces, whole, and as rows. */
 const LEAST_BUDGET = mebibytes(64);
 
