@@ -9,7 +9,7 @@ import type { RetentionPolicy } from '../../storage/rows/expiry.js';
 import { freeBuffers } from '../free-buffers.js';
 import { encodeRequest, type Encoded, type Stamp } from './encode-request.js';
 
-const MOST_BUFFER_BYTES = mebibytes(32);
+const MOST_DEAD_BYTES = mebibytes(32);
 
 export interface EncoderSetup {
   options: ProcessorOptions;
@@ -28,7 +28,7 @@ const { options, retention } = Piscina.workerData as EncoderSetup;
 const processor = new RecordProcessor(options);
 
 export default function encode({ request, stamp }: Task): unknown {
-  freeBuffers(MOST_BUFFER_BYTES);
+  freeBuffers(MOST_DEAD_BYTES);
   try {
     const encoded = encodeRequest({ ...request, body: Buffer.from(request.body) }, stamp, processor, retention);
     const frame = encoded.frame && new Uint8Array(encoded.frame).buffer;

@@ -30,6 +30,7 @@ export interface IngestParts {
   log: Logger;
 }
 
+const MOST_DEAD_BYTES = mebibytes(80);
 const LARGE_REQUEST = mebibytes(1);
 /** For requests under way. Each is held about three times over: in pieces, whole, and as rows. */
 const LEAST_BUDGET = mebibytes(64);
@@ -74,7 +75,7 @@ export class Ingest implements Intake {
       accept: (request) =>
         this.unwritten > LEAST_BUDGET ? Promise.reject(overloaded()) : this.accept(request, tenant, gateway),
       close: () => {
-        if (own > LARGE_REQUEST) freeBuffers(2 * LEAST_BUDGET);
+        if (own > LARGE_REQUEST) freeBuffers(MOST_DEAD_BYTES);
         this.reserved -= own;
         own = 0;
       },

@@ -16,8 +16,7 @@ import { SegmentStore, type Stored } from './segment-store.js';
 const INSERT_BYTES = mebibytes(32);
 /** With this many traces to analyse, inserts wait: the spool holds a backlog on disk, and this one is in memory. */
 const MOST_WAITING_TRACES = 200_000;
-/** What the latest inserts and the pool keep on purpose is below this. */
-const MOST_BUFFER_BYTES = mebibytes(224);
+const MOST_DEAD_BYTES = mebibytes(80);
 const RETRY_MS = 1000;
 const REST_CHECK_MS = 250;
 
@@ -33,6 +32,8 @@ export class Drain {
   private readonly unstored: Segment[] = [];
   private readonly unanalysed: Segment[] = [];
   private readonly spooled = new SpooledRecords();
+  /** Inserts since the last analysis. */
+  private unseenInserts = 0;
   private hurryThrough = 0;
   private readonly faults: Partial<Record<Stage, string>> = {};
   private wake = (): void => {};
@@ -59,7 +60,9 @@ export class Drain {
     for (;;) {
       this.spooled.dropOld();
       const segments = this.nextSegments();
-      const due = this.backlog.due(this.hurryThrough);
+      // Under load, two inserts are analysed together, as each query has a fixed cost.
+      const due = segments.length > 0 && this.unseenInserts === 1 ? [] : this.backlog.due(this.hurryThrough);
+      if (due.length > 0) this.unseenInserts = 0;
       if (segments.length + due.length === 0) {
         await this.pause(this.unanalysed.length > 0 ? REST_CHECK_MS : 60_000);
         continue;
@@ -70,7 +73,7 @@ export class Drain {
       ]);
       if (stored) this.noteStored(segments, stored);
       this.release();
-      freeBuffers(MOST_BUFFER_BYTES);
+      freeBuffers(MOST_DEAD_BYTES);
       if (this.faults.storage ?? this.faults.analysis) await this.pause(RETRY_MS);
     }
   }
@@ -89,6 +92,7 @@ export class Drain {
   }
 
   private noteStored(segments: Segment[], { frames, memory }: Stored): void {
+    this.unseenInserts++;
     this.unstored.splice(0, segments.length);
     for (const segment of segments) this.unanalysed.push(segment);
     for (const [tenant, traces] of this.spooled.add(frames, memory).traces) {

@@ -1,8 +1,11 @@
 // The tables of format 1. Once released, this file never changes: a later format is a new migration.
 import type { Table } from './table.js';
 
-/** Merging a row costs as much as inserting it. Twice the usual number of parts in each merge saves a third of that. */
-const FEWER_MERGES = 'merge_selector_base = 10';
+/**
+ * Merging a row costs as much as inserting it, so each merge takes many parts. ClickHouse lowers this as parts age, and
+ * as a partition nears 50 of them.
+ */
+const mergeBase = (parts: number): string => `merge_selector_base = ${parts}`;
 
 const records: Table = {
   name: 'records',
@@ -58,7 +61,7 @@ TTL expires`,
     "default_compression_codec = 'ZSTD(1)'",
     'index_granularity = 2048',
     'index_granularity_bytes = 2097152',
-    FEWER_MERGES,
+    mergeBase(100),
   ],
 };
 
@@ -191,7 +194,7 @@ TTL expires`,
     "default_compression_codec = 'ZSTD(1)'",
     'min_bytes_for_wide_part = 67108864',
     'index_granularity = 4096',
-    FEWER_MERGES,
+    mergeBase(30),
   ],
 };
 
