@@ -2,6 +2,8 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
 setFlagsFromString('--expose-gc');
+// Between batches no record or step is alive. V8 would then forget their shapes, and compile the hot code again.
+setFlagsFromString('--retain-maps-for-n-gc=1000');
 const collectGarbage = runInNewContext('gc') as () => void;
 
 /** What was alive at the last collection, or less if V8 has freed some since. */

@@ -1,5 +1,5 @@
 const SMALLEST_KEPT = 2 ** 17;
-const MOST_BYTES_KEPT = 2 ** 27;
+const MOST_BYTES_KEPT = 160 * 2 ** 20;
 const IDLE_MS = 10_000;
 
 const own = new WeakSet<ArrayBufferLike>();
@@ -12,9 +12,9 @@ const whenIdle = setTimeout(() => (spare = []), IDLE_MS).unref();
  */
 export function borrow(size: number): Buffer {
   if (size < SMALLEST_KEPT) return Buffer.allocUnsafe(size);
-  const capacity = 2 ** Math.ceil(Math.log2(size));
-  const index = spare.findLastIndex(({ byteLength }) => byteLength === capacity || byteLength === 2 * capacity);
-  const memory = index < 0 ? Buffer.allocUnsafeSlow(capacity).buffer : spare.splice(index, 1)[0];
+  const index = spare.findLastIndex(({ byteLength }) => byteLength >= size && byteLength <= 3 * size);
+  // With room for the next to be a little larger. Pages that are never written cost nothing.
+  const memory = index < 0 ? Buffer.allocUnsafeSlow(Math.ceil(size * 1.4)).buffer : spare.splice(index, 1)[0];
   own.add(memory);
   return Buffer.from(memory, 0, size);
 }

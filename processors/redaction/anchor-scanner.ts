@@ -15,7 +15,7 @@ const BY_FREQUENCY = 'vbpy:gfwmucdl"rhsnioate ';
 
 function slotOf(threeBytes: number): number {
   // The multiplier's shift drops a fourth byte.
-  return Math.imul(threeBytes | 0x202020, 0x3779b100) >>> 16;
+  return Math.imul(threeBytes | 0x202020, 0x3779b100) >>> 14;
 }
 
 /**
@@ -26,7 +26,7 @@ export class AnchorScanner {
   /** A bit for each group that has a literal where `next` last stopped. */
   groups = 0;
   /** For each slot, its place in `anchors`, or 0. */
-  private readonly slots = new Uint8Array(1 << 16);
+  private readonly slots = new Uint8Array(1 << 18);
   private readonly anchors: Anchor[][] = [[]];
 
   /** At most 31 groups, of literals of three bytes or more. */

@@ -19,8 +19,9 @@ const IS_DOUBTFUL = new RegExp(`^(?:${DOUBTFUL})$`, 'i');
 const IS_PASSWORD = new RegExp(`^(?:${PASSWORD})$`, 'i');
 
 /** What the names end with, for the scanner. */
-const ENDINGS = ['zation', 'ookie', 'sword', 'sswd', 'phrase', 'ecret', 'key', 'token'];
-const MEMBER_ENDINGS = [...ENDINGS, 'grant', 'dential', 'dentials', 'nuation', 'state', 'gnature'];
+const ENDINGS = ['rization', 'ookie', 'ssword', 'sswd', 'sphrase', 'secret', 'key', 'token'];
+const MEMBER_ENDINGS = [...ENDINGS, 'grant', 'dential', 'dentials', 'nuation', 'ignature'];
+const joinedBy = (first: string, second: string): string[] => ['', '_', '-'].map((mark) => first + mark + second);
 const followedBy = (words: string[], next: string[]): string[] =>
   words.flatMap((word) => next.map((end) => word + end));
 
@@ -84,7 +85,7 @@ export function maskOwnMembers(json: string): string {
 }
 
 export const MEMBERS: Pattern = {
-  anchors: followedBy([...MEMBER_ENDINGS, 'd_content', 'd-content', 'dcontent'], ['"', "'", '\\']),
+  anchors: followedBy([...MEMBER_ENDINGS, ...joinedBy('pted', 'content'), ...joinedBy('n', 'state'), 'n.state'], ['"', "'", '\\']),
   mask: (text) => maskMembers(text, MEMBER),
 };
 

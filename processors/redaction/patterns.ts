@@ -58,7 +58,7 @@ export const CREDENTIAL_PATTERNS: Pattern[] = [
   prefixed(['AKIA', 'ASIA'], '(?=[A-Z]{0,15}\\d|(?<=AKIA))[A-Z0-9]{16}\\b'),
   following(['bearer '], /(bearer {1,8})(?=[\w.~+/-]{0,64}[\d_]|[\w.~+/-]{20})([\w.~+/-]{8}[\w.~+/-]*=*)/gi),
   following(
-    ['zation:', 'zation='],
+    ['rization:', 'rization='],
     /(authorization[:=] {0,8}(?:basic|token|apikey) {1,8})([\w.~+/-]{6}[\w.~+/-]*=*)/gi,
   ),
   following(['ookie:'], /(cookie: {0,8})([\w.-]{1,128}=[^\r\n"'\\]+)/gi),
