@@ -84,7 +84,7 @@ export class ByteWriter {
     let to = this.length;
     this.length += size;
     if (size > SHORT) {
-      source.buffer.copy(this.buffer, to, start, end);
+      this.buffer.set(source.range(start, end), to);
     } else if (size >= 4) {
       const { view } = this;
       for (let from = start; from < end - 4; from += 4, to += 4)

@@ -49,7 +49,4 @@ export class Interner<T> {
   }
 }
 
-/** UTF-8 to strings. Invalid bytes become U+FFFD. */
-export const strings = new Interner((source, start, end) =>
-  start === end ? '' : source.buffer.toString('utf8', start, end),
-);
+export const strings = new Interner((source, start, end) => source.text(start, end));

@@ -1,15 +1,40 @@
+const LONGEST_SHORT = 40;
+/** An array of each short length, to spread as character codes. */
+const CODES = Array.from({ length: LONGEST_SHORT + 1 }, (_, length) => Array.from({ length }, () => 0));
+
 /** Bytes, with a view that reads them four at a time. */
 export class Source {
   readonly buffer: Buffer;
   readonly view: DataView;
+  private readonly memory: ArrayBufferLike;
+  private readonly offset: number;
 
   constructor(buffer: Buffer) {
     this.buffer = buffer;
-    this.view = new DataView(buffer.buffer, buffer.byteOffset, buffer.length);
+    this.memory = buffer.buffer;
+    this.offset = buffer.byteOffset;
+    this.view = new DataView(this.memory, this.offset, buffer.length);
   }
 
   static of(text: string): Source {
     return new Source(Buffer.from(text));
+  }
+
+  /** As `subarray`, which takes several times as long. */
+  range(start: number, end: number): Uint8Array {
+    return new Uint8Array(this.memory, this.offset + start, end - start);
+  }
+
+  /** A range as UTF-8. Invalid bytes become U+FFFD. An id is made here in half the time of a call into the runtime. */
+  text(start: number, end: number): string {
+    const { buffer } = this;
+    if (end - start <= LONGEST_SHORT) {
+      const codes = CODES[end - start];
+      let bits = 0;
+      for (let index = 0; index < codes.length; index++) bits |= codes[index] = buffer[start + index];
+      if (bits < 128) return String.fromCharCode.apply(undefined, codes);
+    }
+    return buffer.toString('utf8', start, end);
   }
 
   /** A 32-bit hash of a range. It is stored, so its results must never change. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Attribute, AttributeKey, ValueType } from '../../model/attributes.js';
 import { Interner } from '../../model/bytes/interner.js';
-import type { Source } from '../../model/bytes/source.js';
+import { Source } from '../../model/bytes/source.js';
 import { Refusal } from '../../model/errors.js';
 import { MOST_NESTING } from '../../model/limits.js';
 import { BYTES, FIXED64, VARINT, type Wire } from './wire.js';
@@ -63,7 +63,7 @@ export function readValue(wire: Wire, end: number, key: AttributeKey, depth = 0)
         setScalar(attribute, ValueType.double, wire.double());
         break;
       case (5 << 3) | BYTES:
-        attribute.replace(`[${nestedItems(wire, wire.enter(end), key, depth + 1)}]`, ValueType.json);
+        attribute.point(ValueType.json, readArray(wire, wire.enter(end), key, depth + 1));
         break;
       case (6 << 3) | BYTES:
         attribute.replace(`{${nestedItems(wire, wire.enter(end), undefined, depth + 1)}}`, ValueType.json);
@@ -84,6 +84,16 @@ function setScalar(attribute: Attribute, type: ValueType, value: number | bigint
   attribute.scalar = value;
 }
 
+/** Short lists, such as a finish reason, come again and again. */
+const shortArrays = new Interner((): { json?: Source } => ({}));
+
+function readArray(wire: Wire, end: number, key: AttributeKey, depth: number): Source {
+  const known = depth === 1 ? shortArrays.get(wire.source, wire.pos, end) : {};
+  known.json ??= Source.of(`[${nestedItems(wire, end, key, depth)}]`);
+  wire.pos = end;
+  return known.json;
+}
+
 /** The items of an array (which has its owner's key) or of a map (which has none), as JSON between commas. */
 function nestedItems(wire: Wire, end: number, arrayKey: AttributeKey | undefined, depth: number): string {
   if (depth > MOST_NESTING) throw tooDeep();
@@ -98,7 +108,8 @@ function nestedItems(wire: Wire, end: number, arrayKey: AttributeKey | undefined
   return json;
 }
 
-function isText({ buffer, view }: Source, start: number, end: number): boolean {
+function isText(source: Source, start: number, end: number): boolean {
+  const { buffer, view } = source;
   if (end - start <= 128) {
     let bits = 0;
     let at = start;
@@ -106,5 +117,5 @@ function isText({ buffer, view }: Source, start: number, end: number): boolean {
     for (; at < end; at++) bits |= buffer[at];
     if ((bits & 0x80808080) === 0) return true;
   }
-  return isUtf8(buffer.subarray(start, end));
+  return isUtf8(source.range(start, end));
 }

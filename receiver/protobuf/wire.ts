@@ -29,16 +29,24 @@ export class Wire extends protobuf.Reader {
   next(end: number): number {
     if (this.pos === end) return 0;
     if (this.pos > end) throw new RangeError('a field runs past the end of its message');
-    const tag = this.uint32();
+    const tag = this.varint();
     if (tag < 8) throw new RangeError('a field has the number 0');
     return tag;
   }
 
   /** Reads a field's length, and returns where the field ends. */
   enter(end: number): number {
-    const fieldEnd = this.uint32() + this.pos;
+    const fieldEnd = this.varint() + this.pos;
     if (fieldEnd > end) throw new RangeError('a field runs past the end of its message');
     return fieldEnd;
+  }
+
+  /** Nearly every tag and length is one byte. */
+  private varint(): number {
+    const first = this.source.buffer[this.pos];
+    if (!(first < 128)) return this.uint32();
+    this.pos++;
+    return first;
   }
 
   pass(tag: number): void {

@@ -89,9 +89,14 @@ export class ColumnCursor {
     let first = 0;
     for (const type of Object.values(RECORD_LAYOUT)) {
       const end = first + streamCount(type);
-      for (let row = 0; row < rows; row++) {
-        for (let stream = first; stream < end; stream++) starts[stream * rows + row] = this.readers[stream]?.pos ?? 0;
-        this.skip(type, first, 1);
+      const own = this.readers[end - 1] as RowReader;
+      const at = (end - 1) * rows;
+      if (type.kind === 'fixed') for (let row = 0; row < rows; row++) starts[at + row] = own.pos + row * type.size;
+      else {
+        for (let row = 0; row < rows; row++) {
+          for (let stream = first; stream < end; stream++) starts[stream * rows + row] = this.readers[stream]?.pos ?? 0;
+          this.skip(type, first, 1);
+        }
       }
       first = end;
     }
@@ -104,7 +109,11 @@ export class ColumnCursor {
     if (type.kind === 'fixed') reader.pos += type.size * count;
     else if (type.kind === 'dictionary') reader.uint32();
     else if (type.kind === 'string') for (let left = count; left > 0; left--) reader.take();
-    else for (let left = count; left > 0; left--) this.skip(type.item, stream + 1, reader.uint32());
+    else {
+      let items = 0;
+      for (let left = count; left > 0; left--) items += reader.uint32();
+      if (items > 0) this.skip(type.item, stream + 1, items);
+    }
   }
 }
 

@@ -28,6 +28,18 @@ export class RowReader extends protobuf.Reader {
     return this.source.view.getUint8(this.pos++);
   }
 
+  /** The inherited reader serves every subclass, so V8 cannot make it fast for one. Most counts are one byte. */
+  override uint32(): number {
+    const first = this.source.buffer[this.pos];
+    if (!(first < 128)) return super.uint32();
+    this.pos++;
+    return first;
+  }
+
+  override fixed32(): number {
+    return this.source.view.getUint32((this.pos += 4) - 4, true);
+  }
+
   /** A UInt64 that is known to be under 2^53. */
   whole64(): number {
     return this.fixed32() + this.fixed32() * 2 ** 32;
