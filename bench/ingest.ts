@@ -53,7 +53,7 @@ interface Result {
 }
 
 /** Sent first and not counted, so that compilers and caches are warm on every side. */
-const WARM_UP_SHARE = 0.15;
+const WARM_UP_SHARE = 0.4;
 /** Phoenix would take many minutes over a whole corpus. */
 const PHOENIX_REQUESTS = 3;
 

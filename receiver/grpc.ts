@@ -1,115 +1,114 @@
-import type { ServerHttp2Stream } from 'node:http2';
-import { Metadata, Server, ServerInterceptingCall, type handleUnaryCall, type ServerInterceptor } from '@grpc/grpc-js';
+// Unary gRPC is a five-byte prefix and a few headers on HTTP/2. A gRPC library gathers each message in fresh memory
+// before anything can refuse it, which doubled the CPU for large requests and put no bound on memory.
+import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerHttp2Stream, ServerOptions } from 'node:http2';
+import { giveBack } from '../model/bytes/buffer-pool.js';
 import { Refusal } from '../model/errors.js';
-import { SIGNALS, type Signal } from '../model/vocabulary.js';
+import { mebibytes } from '../model/limits.js';
+import type { Signal } from '../model/vocabulary.js';
+import { readBody } from './body.js';
 import type { Delivery, Intake } from './intake.js';
 import { encodeFailure, encodeReceipt, encodeRetryInfo, STATUS_CODES } from './replies.js';
 
-const SERVICES: Record<Signal, string> = {
-  traces: 'trace.v1.TraceService',
-  metrics: 'metrics.v1.MetricsService',
-  logs: 'logs.v1.LogsService',
-};
+const METHODS = new Map<unknown, Signal>([
+  ['/opentelemetry.proto.collector.trace.v1.TraceService/Export', 'traces'],
+  ['/opentelemetry.proto.collector.metrics.v1.MetricsService/Export', 'metrics'],
+  ['/opentelemetry.proto.collector.logs.v1.LogsService/Export', 'logs'],
+]);
+const REPLY_HEADERS = { 'content-type': 'application/grpc', 'grpc-accept-encoding': 'identity,gzip,deflate' };
 
 /** A message begins with whether it is compressed, and its size. */
 const PREFIX_BYTES = 5;
 /** As long as Node gives an HTTP request. A sender that vanishes must not keep its claim. */
 const READ_MS = 300_000;
-/** What a compressed message is taken to grow by, until its size is known. */
-const USUAL_INFLATION = 8;
 
-/** The three Export services. Messages stay bytes, for the decoder that HTTP uses too. */
-export function createGrpcServer(intake: Intake): Server {
-  const server = new Server({
-    'grpc.max_receive_message_length': intake.mostRequestBytes,
-    'grpc.enable_channelz': 0,
-    interceptors: [withinBudget(intake)],
-  });
-  const same = (bytes: Buffer): Buffer => bytes;
-  for (const signal of SIGNALS) {
-    const method = `/opentelemetry.proto.collector.${SERVICES[signal]}/Export`;
-    server.register(method, exportHandler(signal, intake), same, same, 'unary');
+/** With HTTP/2's usual 64 KiB, a sender waits for the receiver after every few frames. */
+export const WINDOW_BYTES = mebibytes(2);
+export const GRPC_OPTIONS: ServerOptions = {
+  settings: { initialWindowSize: WINDOW_BYTES, maxFrameSize: 65_536, maxConcurrentStreams: 1000 },
+  maxSessionMemory: 128,
+};
+
+/** Serves a call of one of the three Export methods. */
+export async function handleGrpcCall(
+  stream: ServerHttp2Stream,
+  headers: IncomingHttpHeaders,
+  intake: Intake,
+): Promise<void> {
+  // A sender that hangs up ends its own call, and nothing else.
+  stream.on('error', () => {});
+  const late = setTimeout(() => stream.destroy(new Error('too slow')), READ_MS);
+  let delivery: Delivery | undefined;
+  try {
+    const signal = METHODS.get(headers[':path']);
+    if (!signal || !headers['content-type']?.startsWith('application/grpc'))
+      throw new Refusal('unsupported', "This port serves OTLP's Export methods over gRPC, and nothing else.");
+    delivery = intake.open(headers.authorization);
+    const body = await readMessage(stream, headers, delivery, intake.mostRequestBytes);
+    const receipt = await delivery.accept({ body, encoding: 'protobuf', signal });
+    giveBack(body);
+    reply(stream, encodeReceipt(receipt, 'protobuf'));
+  } catch (error) {
+    refuse(stream, intake.refuse(error));
+  } finally {
+    clearTimeout(late);
+    delivery?.close();
   }
-  return server;
 }
 
-/** grpc-js gathers a whole message before any handler sees it, so its memory is claimed here, as it begins. */
-function withinBudget(intake: Intake): ServerInterceptor {
-  return (_method, call) => {
-    // No public hook sees the bytes. The overload tests fail if this field goes.
-    const { stream } = call as unknown as { stream: ServerHttp2Stream };
-    let delivery: Delivery | undefined;
-    let prefix = Buffer.alloc(0);
-    const late = setTimeout(() => refuse(new Refusal('unavailable', 'The message took too long to arrive.')), READ_MS);
-    const end = (): void => {
-      clearTimeout(late);
-      stream.off('data', claim);
-      delivery?.close();
+async function readMessage(
+  stream: ServerHttp2Stream,
+  headers: IncomingHttpHeaders,
+  delivery: Delivery,
+  mostBytes: number,
+): Promise<Buffer> {
+  const prefix = await readPrefix(stream);
+  if (prefix?.length !== PREFIX_BYTES) throw new Refusal('bad-request', 'The call holds no message.');
+  const [compressed, statedBytes] = [prefix[0] !== 0, prefix.readUInt32BE(1)];
+  if (compressed && !/^(?:gzip|deflate)$/.test(String(headers['grpc-encoding'])))
+    throw new Refusal('unsupported', 'The compression must be gzip, deflate or none.');
+  if (statedBytes === 0) return Buffer.alloc(0);
+  const body = await readBody(stream, { compressed, statedBytes, mostBytes }, delivery);
+  if (!compressed && body.length !== statedBytes)
+    throw new Refusal('bad-request', `The message has ${body.length} bytes, and its prefix says ${statedBytes}.`);
+  return body;
+}
+
+/** Fewer bytes, or none, when the stream ends first. */
+function readPrefix(stream: ServerHttp2Stream): Promise<Buffer | undefined> {
+  return new Promise((resolve) => {
+    const finish = (prefix?: Buffer): void => {
+      stream.off('readable', read).off('end', finish).off('close', finish);
+      resolve(prefix);
     };
-    const refuse = (error: unknown): void => {
-      end();
-      call.sendStatus(statusOf(intake.refuse(error)));
-      stream.resume();
-      // Otherwise the sender would upload all the rest, beside its retry.
-      setImmediate(() => stream.close());
+    const read = (): void => {
+      const prefix = stream.read(PREFIX_BYTES) as Buffer | null;
+      if (prefix) finish(prefix);
     };
-    const claim = (chunk: Buffer): void => {
-      prefix = Buffer.concat([prefix, chunk.subarray(0, PREFIX_BYTES)]);
-      if (prefix.length < PREFIX_BYTES) return;
-      stream.off('data', claim);
-      const bytes = prefix.readUInt32BE(1) * (prefix[0] ? USUAL_INFLATION : 1);
-      try {
-        delivery?.reserve(Math.min(bytes, intake.mostRequestBytes));
-      } catch (error) {
-        refuse(error);
-      }
-    };
-    return new ServerInterceptingCall(call, {
-      start: (listen) =>
-        listen({
-          onReceiveMetadata(metadata, next) {
-            try {
-              delivery = intake.open(authorizationOf(metadata));
-            } catch (error) {
-              return refuse(error);
-            }
-            stream.prependListener('data', claim);
-            next(metadata);
-          },
-          onReceiveHalfClose(next) {
-            end();
-            next();
-          },
-          onCancel: end,
-        }),
-    });
+    stream.on('readable', read).on('end', finish).on('close', finish);
+  });
+}
+
+function reply(stream: ServerHttp2Stream, message: Uint8Array): void {
+  if (stream.closed || stream.destroyed) return;
+  const prefix = Buffer.alloc(PREFIX_BYTES);
+  prefix.writeUInt32BE(message.length, 1);
+  stream.respond(REPLY_HEADERS, { waitForTrailers: true });
+  stream.once('wantTrailers', () => stream.sendTrailers({ 'grpc-status': 0 }));
+  stream.end(Buffer.concat([prefix, message]));
+}
+
+function refuse(stream: ServerHttp2Stream, { reason, message }: Refusal): void {
+  if (stream.closed || stream.destroyed) return;
+  const binary = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
+  const status: OutgoingHttpHeaders = {
+    'grpc-status': STATUS_CODES[reason].grpc,
+    'grpc-message': encodeURI(message.toWellFormed()),
+    'grpc-status-details-bin': binary(encodeFailure(reason, message, 'protobuf')),
   };
-}
-
-function authorizationOf(metadata: Metadata): string | undefined {
-  return metadata.get('authorization')[0]?.toString();
-}
-
-function exportHandler(signal: Signal, intake: Intake): handleUnaryCall<Buffer, Buffer> {
-  return async (call, respond) => {
-    let delivery: Delivery | undefined;
-    try {
-      delivery = intake.open(authorizationOf(call.metadata));
-      delivery.reserve(call.request.length);
-      const receipt = await delivery.accept({ body: call.request, encoding: 'protobuf', signal });
-      respond(null, Buffer.from(encodeReceipt(receipt, 'protobuf')));
-    } catch (error) {
-      respond(statusOf(intake.refuse(error)));
-    } finally {
-      delivery?.close();
-    }
-  };
-}
-
-function statusOf({ reason, message }: Refusal): { code: number; details: string; metadata: Metadata } {
-  const metadata = new Metadata();
-  metadata.set('grpc-status-details-bin', Buffer.from(encodeFailure(reason, message, 'protobuf')));
   // Python's exporter looks for the delay in this trailer alone.
-  if (reason === 'unavailable') metadata.set('google.rpc.retryinfo-bin', Buffer.from(encodeRetryInfo()));
-  return { code: STATUS_CODES[reason].grpc, details: message, metadata };
+  if (reason === 'unavailable') status['google.rpc.retryinfo-bin'] = binary(encodeRetryInfo());
+  stream.respond({ ...REPLY_HEADERS, ...status }, { endStream: true });
+  stream.unpipe().resume();
+  // Otherwise the sender would upload all the rest, beside its retry.
+  setImmediate(() => stream.close());
 }

@@ -1,9 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { createGunzip } from 'node:zlib';
-import { giveBack, joined } from '../model/bytes/buffer-pool.js';
-import { messageOf, Refusal } from '../model/errors.js';
-import { mebibytes } from '../model/limits.js';
+import { giveBack } from '../model/bytes/buffer-pool.js';
+import { Refusal } from '../model/errors.js';
 import type { Signal } from '../model/vocabulary.js';
+import { readBody } from './body.js';
 import type { Encoding } from './decode.js';
 import type { Delivery, Intake } from './intake.js';
 import { encodeFailure, encodeReceipt, RETRY_AFTER_SECONDS, STATUS_CODES } from './replies.js';
@@ -35,7 +34,9 @@ export async function handleOtlpRequest(
     if (!encoding) {
       throw new Refusal('unsupported', 'Content-Type must be application/x-protobuf or application/json.');
     }
-    const body = await readBody(request, delivery, intake.mostRequestBytes);
+    const statedBytes = Number(request.headers['content-length']);
+    const form = { compressed: isCompressed(request), statedBytes, mostBytes: intake.mostRequestBytes };
+    const body = await readBody(request, form, delivery);
     const receipt = await delivery.accept({ body, encoding, signal: signalOf(pathOf(request)) });
     giveBack(body);
     reply(response, 200, encoding, encodeReceipt(receipt, encoding));
@@ -75,40 +76,10 @@ function signalOf(path: string): Signal | undefined {
   return slash ? undefined : (signal as Signal | undefined);
 }
 
-function readBody(request: IncomingMessage, delivery: Delivery, mostBytes: number): Promise<Buffer> {
-  const tooLarge = (): Refusal =>
-    new Refusal('too-large', `The request is over ${mostBytes / mebibytes(1)} MiB uncompressed. Send smaller batches.`);
+function isCompressed(request: IncomingMessage): boolean {
   const compression = request.headers['content-encoding']?.trim().toLowerCase() || 'identity';
   if (compression !== 'gzip' && compression !== 'identity') {
     throw new Refusal('unsupported', 'Content-Encoding must be gzip, or absent.');
   }
-  if (Number(request.headers['content-length']) > mostBytes) throw tooLarge();
-
-  return new Promise((resolve, reject) => {
-    const inflater = compression === 'gzip' ? request.pipe(createGunzip({ chunkSize: 256 * 1024 })) : undefined;
-    const body = inflater ?? request;
-    let chunks: Buffer[] = [];
-    let size = 0;
-    const fail = (error: unknown): void => {
-      body.off('data', take);
-      inflater?.destroy();
-      chunks = [];
-      reject(error);
-    };
-    const take = (chunk: Buffer): void => {
-      try {
-        size += chunk.length;
-        if (size > mostBytes) throw tooLarge();
-        delivery.reserve(chunk.length);
-        chunks.push(chunk);
-      } catch (error) {
-        fail(error);
-      }
-    };
-    body.on('data', take).on('end', () => resolve(chunks.length === 1 ? chunks[0] : joined(chunks)));
-    request.on('error', () => fail(new Refusal('bad-request', 'The connection closed before the body ended.')));
-    inflater?.on('error', (error) =>
-      fail(new Refusal('bad-request', `The body is not valid gzip: ${messageOf(error)}.`)),
-    );
-  });
+  return compression === 'gzip';
 }

@@ -1,4 +1,3 @@
-import { status as grpcStatus } from '@grpc/grpc-js';
 import protobuf from 'protobufjs/minimal.js';
 import type { RefusalReason } from '../model/errors.js';
 import type { Signal } from '../model/vocabulary.js';
@@ -6,6 +5,16 @@ import type { Encoding, Receipt } from './decode.js';
 
 /** Senders drop a batch when told to wait longer than their 10 s allows, so the wait is short. */
 export const RETRY_AFTER_SECONDS = 1;
+
+const grpcStatus = {
+  INVALID_ARGUMENT: 3,
+  NOT_FOUND: 5,
+  PERMISSION_DENIED: 7,
+  RESOURCE_EXHAUSTED: 8,
+  UNIMPLEMENTED: 12,
+  UNAVAILABLE: 14,
+  UNAUTHENTICATED: 16,
+};
 
 /** The one place that maps failures to status codes. Overload is 503, because not every sender retries a 429. */
 export const STATUS_CODES: Record<RefusalReason, { http: number; grpc: number }> = {

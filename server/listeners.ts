@@ -1,14 +1,19 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
+import {
+  createSecureServer,
+  createServer as createHttp2Server,
+  type Http2Session,
+  type ServerHttp2Stream,
+} from 'node:http2';
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { promisify } from 'node:util';
-import { ServerCredentials } from '@grpc/grpc-js';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
-import { createGrpcServer } from '../receiver/grpc.js';
+import { GRPC_OPTIONS, handleGrpcCall, WINDOW_BYTES } from '../receiver/grpc.js';
 import { handleOtlpRequest, isOtlpRequest } from '../receiver/http.js';
 import type { Intake } from '../receiver/intake.js';
-import { hostAndPort, httpUrl } from '../storage/ports.js';
+import { httpUrl } from '../storage/ports.js';
 import { readTls } from './access/tls.js';
 import type { Api } from './api/context.js';
 import type { Settings } from './config/settings.js';
@@ -35,25 +40,25 @@ export async function listen(settings: Settings, intake: Intake, app: Api): Prom
   const options = { keepAliveTimeout: KEEP_ALIVE_MS, ...tls };
   const http = tls ? createTlsServer(options, serve) : createServer(options, serve);
   const urlOf = (port: number): string => httpUrl(host, port).replace('http', tls ? 'https' : 'http');
-  const grpc = createGrpcServer(intake);
-  const boundGrpcPort = await promisify(grpc.bindAsync.bind(grpc))(
-    hostAndPort(host, grpcPort),
-    tls
-      ? ServerCredentials.createSsl(null, [{ cert_chain: tls.cert, private_key: tls.key }])
-      : ServerCredentials.createInsecure(),
-  );
+  const grpc = tls ? createSecureServer({ ...GRPC_OPTIONS, ...tls }) : createHttp2Server(GRPC_OPTIONS);
+  const sessions = new Set<Http2Session>();
+  grpc.on('session', (session: Http2Session) => {
+    sessions.add(session.on('close', () => sessions.delete(session)));
+    session.setLocalWindowSize(WINDOW_BYTES);
+    session.on('stream', (stream, headers) => void handleGrpcCall(stream as ServerHttp2Stream, headers, intake));
+  });
+  await once(grpc.listen(grpcPort, host), 'listening');
   await once(http.listen(httpPort, host), 'listening');
 
   return {
     http: urlOf((http.address() as AddressInfo).port),
-    grpc: urlOf(boundGrpcPort),
+    grpc: urlOf((grpc.address() as AddressInfo).port),
     async close() {
-      const cutOff = setTimeout(() => {
-        http.closeAllConnections();
-        grpc.forceShutdown();
-      }, CLOSE_GRACE_MS);
-      await Promise.all([once(http.close(), 'close'), new Promise((resolve) => grpc.tryShutdown(resolve))]);
-      clearTimeout(cutOff);
+      const closed = Promise.all([http, grpc].map((server) => new Promise((resolve) => server.close(resolve))));
+      for (const session of sessions) session.close();
+      await Promise.race([closed, sleep(CLOSE_GRACE_MS, undefined, { ref: false })]);
+      http.closeAllConnections();
+      for (const session of sessions) session.destroy();
     },
   };
 }

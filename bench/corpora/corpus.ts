@@ -13,7 +13,7 @@ export interface Request {
 }
 
 /** Each corpus, with enough spans for a few seconds of work. */
-export const CORPUS_SPANS = { lean: 600_000, prose: 120_000, recordings: 120_000 };
+export const CORPUS_SPANS = { lean: 1_000_000, prose: 200_000, recordings: 400_000 };
 export type CorpusName = keyof typeof CORPUS_SPANS;
 
 export function batchesOf(name: CorpusName, seed: number, recordings = ''): Iterator<Export[]> {

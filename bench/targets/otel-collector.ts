@@ -4,6 +4,9 @@ import { Database } from '../../storage/database.js';
 import { Engine } from '../../storage/engine/engine.js';
 import { countOf, freePort, LOOPBACK, scratchFolder, startServer, stopServer, until, type Target } from './target.js';
 
+/** Its documentation advises 5,000 or more. This cost it less CPU than 5,000 or 100,000, on each corpus tried. */
+const BATCH_SPANS = 20_000;
+
 export interface CollectorOptions {
   binary: string;
   /** Acknowledge only what is synced to disk, as Spanwake does. */
@@ -12,7 +15,7 @@ export interface CollectorOptions {
 
 /**
  * The OpenTelemetry Collector with its ClickHouse exporter, writing over the native protocol to the engine that
- * Spanwake uses. Large synchronous inserts are what its documentation advises, and were the fastest of those tried.
+ * Spanwake uses.
  */
 export async function startOtelCollector({
   binary,
@@ -31,9 +34,12 @@ export async function startOtelCollector({
   });
   await engine.start();
   const [httpPort, grpcPort] = [await freePort(), await freePort()];
-  const batch = Number(process.env.BENCH_BATCH ?? 20_000);
   const queue = diskQueue
-    ? { storage: 'file_storage', queue_size: 100_000, batch: { min_size: batch, sizer: 'items', flush_timeout: '1s' } }
+    ? {
+        storage: 'file_storage',
+        queue_size: 100_000,
+        batch: { min_size: BATCH_SPANS, sizer: 'items', flush_timeout: '1s' },
+      }
     : { queue_size: 4, num_consumers: 2 };
   const config = {
     receivers: {
@@ -44,14 +50,14 @@ export async function startOtelCollector({
         },
       },
     },
-    processors: { batch: { send_batch_size: batch, timeout: '1s' } },
+    processors: { batch: { send_batch_size: BATCH_SPANS, timeout: '1s' } },
     extensions: diskQueue ? { file_storage: { directory: folder, fsync: true } } : {},
     exporters: {
       clickhouse: {
         endpoint: `tcp://${LOOPBACK}:${engine.settings.nativePort}`,
         ...owner,
         database: 'otel',
-        async_insert: process.env.BENCH_ASYNC === '1',
+        async_insert: false,
         timeout: '120s',
         sending_queue: { block_on_overflow: true, ...queue },
       },

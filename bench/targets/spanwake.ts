@@ -29,8 +29,7 @@ export async function startSpanwake(folder = scratchFolder()): Promise<SpanwakeT
     '--sql-port',
     sqlPort,
   ];
-  const nodeOptions = process.env.BENCH_NODE_OPTIONS?.split(' ') ?? [];
-  const child = await startServer(process.execPath, [...nodeOptions, ...args.map(String)], httpPort, {
+  const child = await startServer(process.execPath, args.map(String), httpPort, {
     SPANWAKE_DRIFT: 'false',
   });
   const password = readFileSync(join(folder, 'engine-password'), 'utf8').trim();

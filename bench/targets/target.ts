@@ -53,7 +53,7 @@ export async function startServer(
 ): Promise<ChildProcess & { pid: number }> {
   const child = spawn(command, args, {
     env: { ...process.env, ...env },
-    stdio: ['ignore', process.env.BENCH_OUT ? 'inherit' : 'ignore', 'pipe'],
+    stdio: ['ignore', 'ignore', 'pipe'],
   });
   let output = '';
   child.stderr.on('data', (chunk: Buffer) => (output = `${output}${chunk}`.slice(-2000)));

@@ -25,7 +25,10 @@ async function serve(flags: Record<string, unknown>): Promise<void> {
   console.log(samples + (await welcome(collector)));
 
   log.info({ signal: await signalled }, 'stopping');
-  await collector.stop();
+  await collector.stop().catch((err: unknown) => {
+    log.error({ err }, 'did not stop cleanly');
+    process.exitCode = 1;
+  });
   // A query to a ClickHouse that hangs would keep the process for minutes.
   process.exit();
 }

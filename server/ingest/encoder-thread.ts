@@ -6,10 +6,10 @@ import type { ProcessorOptions } from '../../processors/options.js';
 import { RecordProcessor } from '../../processors/record-processor.js';
 import type { OtlpRequest } from '../../receiver/decode.js';
 import type { RetentionPolicy } from '../../storage/rows/expiry.js';
-import { freeBuffers } from '../free-buffers.js';
+import { freeGarbage } from '../garbage.js';
 import { encodeRequest, type Encoded, type Stamp } from './encode-request.js';
 
-const MOST_DEAD_BYTES = mebibytes(32);
+const COLLECT_OVER_BYTES = mebibytes(56);
 
 export interface EncoderSetup {
   options: ProcessorOptions;
@@ -28,7 +28,7 @@ const { options, retention } = Piscina.workerData as EncoderSetup;
 const processor = new RecordProcessor(options);
 
 export default function encode({ request, stamp }: Task): unknown {
-  freeBuffers(MOST_DEAD_BYTES);
+  freeGarbage(COLLECT_OVER_BYTES);
   try {
     const encoded = encodeRequest({ ...request, body: Buffer.from(request.body) }, stamp, processor, retention);
     const frame = encoded.frame && new Uint8Array(encoded.frame).buffer;

@@ -14,7 +14,7 @@ import type { Gateway } from '../access/gateway.js';
 import type { Provenance } from '../access/origin.js';
 import type { Arrivals } from './arrivals.js';
 import type { Counters } from '../counters.js';
-import { freeBuffers } from '../free-buffers.js';
+import { freeGarbage } from '../garbage.js';
 import { Encoders } from './encoders.js';
 
 export interface IngestParts {
@@ -30,7 +30,7 @@ export interface IngestParts {
   log: Logger;
 }
 
-const MOST_DEAD_BYTES = mebibytes(80);
+const COLLECT_OVER_BYTES = mebibytes(160);
 const LARGE_REQUEST = mebibytes(1);
 /** For requests under way. Each is held about three times over: in pieces, whole, and as rows. */
 const LEAST_BUDGET = mebibytes(64);
@@ -75,7 +75,7 @@ export class Ingest implements Intake {
       accept: (request) =>
         this.unwritten > LEAST_BUDGET ? Promise.reject(overloaded()) : this.accept(request, tenant, gateway),
       close: () => {
-        if (own > LARGE_REQUEST) freeBuffers(MOST_DEAD_BYTES);
+        if (own > LARGE_REQUEST) freeGarbage(COLLECT_OVER_BYTES);
         this.reserved -= own;
         own = 0;
       },

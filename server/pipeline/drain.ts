@@ -6,7 +6,7 @@ import { retentionOf, type RetentionPolicy } from '../../storage/rows/expiry.js'
 import type { Segment } from '../../storage/spool/segment.js';
 import { SetAside } from '../../storage/spool/set-aside.js';
 import { SpooledRecords } from '../../storage/spooled-records.js';
-import { freeBuffers } from '../free-buffers.js';
+import { freeGarbage } from '../garbage.js';
 import { analyseTraces, type Analysis } from './analyse-traces.js';
 import { Backlog } from './backlog.js';
 import type { FromWorker, Stage, ToWorker, WorkerSetup } from './messages.js';
@@ -16,7 +16,8 @@ import { SegmentStore, type Stored } from './segment-store.js';
 const INSERT_BYTES = mebibytes(32);
 /** With this many traces to analyse, inserts wait: the spool holds a backlog on disk, and this one is in memory. */
 const MOST_WAITING_TRACES = 200_000;
-const MOST_DEAD_BYTES = mebibytes(80);
+/** What the latest inserts and the pool keep on purpose is below this. */
+const COLLECT_OVER_BYTES = mebibytes(340);
 const RETRY_MS = 1000;
 const REST_CHECK_MS = 250;
 
@@ -73,7 +74,7 @@ export class Drain {
       ]);
       if (stored) this.noteStored(segments, stored);
       this.release();
-      freeBuffers(MOST_DEAD_BYTES);
+      freeGarbage(COLLECT_OVER_BYTES);
       if (this.faults.storage ?? this.faults.analysis) await this.pause(RETRY_MS);
     }
   }

@@ -34,6 +34,7 @@ async function sendEverything(service: string) {
     url: transport === 'grpc' ? collector.grpcUrl : `${collector.url}/v1/${signal}`,
   });
   const resource = resourceFromAttributes({
+    'telemetry.sdk.language': 'nodejs',
     'service.name': service,
     'deployment.environment.name': 'test',
     replicas: 3,
