@@ -38,7 +38,7 @@ export function matching(time: string, conditions: Partial<Record<FilterName, st
 }
 
 const USED_MODEL = `(tenant, run_id) IN (
-    SELECT tenant, run_id FROM model_calls WHERE ${inRange('run_start_time')} AND ${equals('model')})`;
+    SELECT tenant, run_id FROM model_spend WHERE ${inRange('run_start_time')} AND ${equals('model')})`;
 
 // The range selects runs by their start, which is what the tables are sorted by.
 
@@ -48,7 +48,7 @@ export const RUNS = matching('start_time', {
   agent: `has(agents, ${value('agent')})`,
   model: USED_MODEL,
 });
-/** For `model_calls`. */
+/** For the views of model calls. */
 export const CALLS = matching('run_start_time');
 /** For the other views of a run's parts. */
 export const PARTS = matching('run_start_time', { model: USED_MODEL });

@@ -24,7 +24,7 @@ function usageBy(key: Column, description: string): Panel {
 FROM (
   SELECT ${key.name} AS label, ${USAGE_SUMS},
     ${CACHE_SHARE}
-  FROM model_calls AS c
+  FROM model_spend AS c
   WHERE ${CALLS}
   GROUP BY label
   ORDER BY cost_usd DESC, input_tokens DESC, label
@@ -51,8 +51,8 @@ export const COST: Dashboard = {
       columns: [...USAGE, column('cache_share', 'ratio'), trouble('unpriced_calls')],
       sql: `SELECT ${USAGE_SUMS},
   ${CACHE_SHARE},
-  sumIf(calls, ${UNPRICED}) AS unpriced_calls
-FROM model_calls AS c
+  sum(c.unpriced_calls) AS unpriced_calls
+FROM model_spend AS c
 WHERE ${CALLS}`,
     },
     usageBy(filterColumn('agent', 'cost'), 'The 50 dearest. A row with no name is usage that no agent claims.'),
@@ -69,7 +69,7 @@ WHERE ${CALLS}`,
       columns: [TIME, SERIES, DOLLARS],
       sql: largestSeries(
         `SELECT ${step('run_start_time')} AS time, model AS series, sum(cost_usd) AS amount
-FROM model_calls
+FROM model_spend
 WHERE ${CALLS}
 GROUP BY time, series
 HAVING amount IS NOT NULL`,
@@ -90,7 +90,7 @@ HAVING amount IS NOT NULL`,
   sum(cache_read_tokens) AS cached_input,
   sum(input_tokens) - ifNull(cached_input, 0) AS other_input,
   sum(output_tokens) AS output
-FROM model_calls
+FROM model_spend
 WHERE ${CALLS}
 GROUP BY time
 ORDER BY time`,

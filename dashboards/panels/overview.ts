@@ -75,7 +75,7 @@ WHERE ${RUNS}`,
       empty: NO_USAGE,
       columns: [column('cost_usd', 'usd')],
       sql: `SELECT sum(c.cost_usd) AS cost_usd
-FROM model_calls AS c
+FROM model_spend AS c
 WHERE ${CALLS}`,
     },
     {

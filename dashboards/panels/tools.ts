@@ -17,14 +17,16 @@ const SWARMKIT_CONTROL =
 const SUBJECTS = [
   {
     key: column('tool'),
-    from: `tool_calls AS c\nWHERE ${PARTS}`,
+    from: `tool_timings AS c\nWHERE ${PARTS}`,
+    where: PARTS,
     calls: 'count()',
     ms: 'duration_ms',
     empty: NO_TOOLS,
   },
   {
     key: filterColumn('model', 'tools'),
-    from: `model_calls AS c\nWHERE ${CALLS}`,
+    from: `model_timings AS c\nWHERE ${CALLS}`,
+    where: CALLS,
     calls: 'sum(c.calls)',
     // A figure for several calls has the duration of the step around them.
     ms: 'if(c.calls = 1, duration_ms, NULL)',
@@ -113,7 +115,7 @@ ORDER BY time`,
   };
 }
 
-function failures({ key, from }: Subject): Panel {
+function failures({ key, where }: Subject): Panel {
   return {
     id: `${key.name}-failures`,
     title: `Failed ${key.name} calls`,
@@ -124,7 +126,8 @@ function failures({ key, from }: Subject): Panel {
     empty: `No ${key.name} call failed in this range.`,
     columns: [TIME, key, filterColumn('agent', 'tools'), ...RUN_LINK],
     sql: `SELECT time, ${key.name}, agent, run_id, tenant
-FROM ${from}
+FROM ${key.name}_calls AS c
+WHERE ${where}
   AND failed
 ORDER BY time DESC
 LIMIT 50`,
@@ -164,7 +167,7 @@ LIMIT 100`,
       empty: NO_USAGE,
       columns: [column('reason'), column('calls', 'count')],
       sql: `SELECT ${named('finish_reason')} AS reason, sum(c.calls) AS calls
-FROM model_calls AS c
+FROM model_timings AS c
 WHERE ${CALLS}
 GROUP BY finish_reason
 ORDER BY calls DESC, reason
@@ -185,7 +188,7 @@ FROM (
   FROM run_totals
   WHERE ${RUNS} AND NOT ${SWARMKIT_CONTROL}
   GROUP BY tool)
-WHERE tool NOT IN (SELECT tool FROM tool_calls WHERE ${TOOL_USE} GROUP BY tool)
+WHERE tool NOT IN (SELECT tool FROM tool_timings WHERE ${TOOL_USE} GROUP BY tool)
 ORDER BY runs DESC, tool
 LIMIT 100`,
     },

@@ -3,6 +3,7 @@ import { Source } from '../../model/bytes/source.js';
 import type { Run, RunKey, Usage } from '../../model/run.js';
 import type { Step } from '../../model/step.js';
 import { HOUR_MS } from '../../model/time.js';
+import { spendOf } from './spend.js';
 import { expiry, type Retention } from './expiry.js';
 import { array, bool, float64, nested, nullable, string, time, uint32, uint64, type Columns } from './values.js';
 
@@ -75,8 +76,16 @@ const RUN: Columns<Run> = {
   agents: (out, run) => strings(out, run.agents),
   offered_tools: (out, run) => strings(out, run.offeredTools),
 
+  ...nested('spend', (run: Run) => spendOf(run.modelCalls), {
+    agent: (out, { agent }) => string(out, agent),
+    model: (out, { model }) => string(out, model),
+    provider: (out, { provider }) => string(out, provider),
+    unpriced_calls: (out, { unpricedCalls }) => uint32(out, unpricedCalls),
+    ...USAGE,
+  }),
   ...nested('call', (run: Run) => run.modelCalls, {
     ...AT,
+    span_id: (out, { step }) => out.ascii(step.spanId),
     ...USAGE,
     duration_ms: (out, { step }) => float64(out, step.durationMs),
     failed: (out, { step }) => bool(out, step.status === 'error'),
@@ -87,7 +96,11 @@ const RUN: Columns<Run> = {
     cost_source: (out, call) => string(out, call.costSource),
     finish_reason: (out, { step }) => string(out, step.finishReason),
   }),
-  ...nested('tool', (run: Run) => run.toolCalls, { ...WORK, name: (out, step) => string(out, step.tool) }),
+  ...nested('tool', (run: Run) => run.toolCalls, {
+    ...WORK,
+    span_id: (out, step) => out.ascii(step.spanId),
+    name: (out, step) => string(out, step.tool),
+  }),
   ...nested('turn', (run: Run) => run.turns, { ...WORK, parent_agent: (out, step) => string(out, step.parent?.agent) }),
   ...nested('decision', (run: Run) => run.decisions, {
     ...AT,

@@ -30,15 +30,16 @@ export function array<T>(write: ValueWriter<T>): ValueWriter<readonly T[]> {
 /** Column names, each with how a row's value for it is written. */
 export type Columns<Row> = Record<string, ValueWriter<Row>>;
 
-/** The parallel arrays of a Nested column. */
+/** The parallel arrays of a Nested column. They are written one after another, so the first works out the items. */
 export function nested<Row, Item>(
   name: string,
-  items: (row: Row) => readonly Item[],
+  itemsOf: (row: Row) => readonly Item[],
   fields: Columns<Item>,
 ): Columns<Row> {
-  const entries = Object.entries(fields).map(([field, write]): [string, ValueWriter<Row>] => {
+  let items: readonly Item[] = [];
+  const entries = Object.entries(fields).map(([field, write], index): [string, ValueWriter<Row>] => {
     const writeAll = array(write);
-    return [`${name}.${field}`, (out, row) => writeAll(out, items(row))];
+    return [`${name}.${field}`, (out, row) => writeAll(out, index === 0 ? (items = itemsOf(row)) : items)];
   });
   return Object.fromEntries(entries);
 }

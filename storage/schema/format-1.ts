@@ -128,6 +128,9 @@ TTL expires DELETE WHERE NOT cumulative`,
 };
 
 const AT = `span_id String, time DateTime64(6, 'UTC'), agent String`;
+// A view that unfolds an array reads all of its fields, so those of the long arrays are kept small.
+const LABEL = 'LowCardinality(String)';
+const OFTEN_AT = `span_id FixedString(16), time DateTime64(6, 'UTC'), agent ${LABEL}`;
 const USAGE = `input_tokens Nullable(UInt64), output_tokens Nullable(UInt64), cache_read_tokens Nullable(UInt64),
     cache_write_tokens Nullable(UInt64), reasoning_tokens Nullable(UInt64), cost_usd Nullable(Float64)`;
 
@@ -135,7 +138,7 @@ const runRows: Table = {
   name: 'run_rows',
   shardBy: 'cityHash64(run_id)',
   columns: `
-  tenant String,
+  tenant ${LABEL},
   start_time DateTime64(6, 'UTC'),
   run_id String,
   analysis UInt64,
@@ -146,17 +149,17 @@ const runRows: Table = {
   text_expires DateTime('UTC'),
   trace_id String,
   trace_ids Array(String),
-  name String,
-  service String,
-  environment String,
-  version String,
-  source String,
-  origin String,
+  name ${LABEL},
+  service ${LABEL},
+  environment ${LABEL},
+  version ${LABEL},
+  source ${LABEL},
+  origin ${LABEL},
   session_id String,
   user_id String,
   ids Map(String, String),
   imported Bool,
-  outcome String,
+  outcome ${LABEL},
   outcome_reason String TTL text_expires,
   duration_ms Float64,
   span_count UInt32,
@@ -171,10 +174,12 @@ const runRows: Table = {
   scorable Bool,
   agents Array(String),
   offered_tools Array(String),
-  call Nested(${AT}, duration_ms Float64, failed Bool, embedding Bool,
-    calls UInt32, model String, provider String, cost_source String, finish_reason String,
+  spend Nested(agent ${LABEL}, model ${LABEL}, provider ${LABEL}, unpriced_calls UInt32,
     ${USAGE}),
-  tool Nested(${AT}, duration_ms Float64, failed Bool, name String),
+  call Nested(${OFTEN_AT}, duration_ms Float64, failed Bool, embedding Bool,
+    calls UInt32, model ${LABEL}, provider ${LABEL}, cost_source ${LABEL}, finish_reason ${LABEL},
+    ${USAGE}),
+  tool Nested(${OFTEN_AT}, duration_ms Float64, failed Bool, name ${LABEL}),
   turn Nested(${AT}, duration_ms Float64, failed Bool, parent_agent String),
   decision Nested(${AT}, kind String, policy String, scope String, tool String,
     verdict String, decided_by String, wait_ms Nullable(Float64)),

@@ -35,6 +35,20 @@ test('the demo fills every view with marked samples', async () => {
   ]);
 });
 
+test('the faster views add up to the same as the full ones', async () => {
+  const usage = 'run_id, agent, model, provider, sum(input_tokens), sum(cache_read_tokens), round(sum(cost_usd), 9)';
+  for (const [columns, fast, full] of [
+    [usage, 'model_spend', 'model_calls'],
+    ['run_id, agent, model, failed, finish_reason, sum(calls), max(duration_ms)', 'model_timings', 'model_calls'],
+    ['run_id, agent, tool, failed, count(), max(duration_ms)', 'tool_timings', 'tool_calls'],
+  ]) {
+    const rows = (view: string) => collector.sql(`SELECT ${columns} FROM ${view} GROUP BY ALL ORDER BY ALL`);
+    const expected = await rows(full);
+    expect(expected.length).toBeGreaterThan(100);
+    expect(await rows(fast)).toEqual(expected);
+  }
+});
+
 test('a later start repeats the same runs, finishes those that were running, and adds only newer ones', () => {
   const earlier = analyse([samplesUntil(T0).traces]).runs;
   const later = analyse([samplesUntil(T0).traces, samplesUntil(T0 + 2 * HOUR).traces]).runs;

@@ -31,11 +31,11 @@ export const DRIFT_VIEW: View = {
     x.level AS level, toBool(x.level = 'turn' OR countEqual(d.scored.score, x.score) = 1) AS own,
     x.distance AS distance, toNullable(x.score) AS score, toNullable(x.threshold) AS threshold,
     x.drifted AS drifted, 'spanwake' AS source, x.evidence_span_id AS evidence_span_id,
-    ${runText('arrayElement(d.evidence, position)')} AS evidence, d.embedding_model AS embedding_model,
+    ${runText('own_evidence')} AS evidence, d.embedding_model AS embedding_model,
     d.scorer_version AS scorer_version
   FROM run_rows AS t FINAL
   JOIN run_drift AS d FINAL ON ${SAME_ANALYSIS}
-  ARRAY JOIN d.scored AS x, arrayEnumerate(d.scored.span_id) AS position
+  ARRAY JOIN d.scored AS x, arrayResize(d.evidence, length(d.scored.span_id)) AS own_evidence
   WHERE ${LIVE_RUN}
   UNION ALL
   SELECT ${RUN},

@@ -72,9 +72,9 @@ const events: View = {
   WHERE is_log AND ${unexpired()} AND ${visibleTenant()}
   UNION ALL
   SELECT tenant, service, environment, emitter, trace_id, span_id, event_times,
-    'span_event', event_names, 0, '', event_shapes, event_plain, arrayElement(event_text, position), text_expires
+    'span_event', event_names, 0, '', event_shapes, event_plain, own_text, text_expires
   FROM records FINAL
-  ARRAY JOIN event_times, event_names, event_shapes, event_plain, arrayEnumerate(event_names) AS position
+  ARRAY JOIN event_times, event_names, event_shapes, event_plain, arrayResize(event_text, length(event_names)) AS own_text
   WHERE ${unexpired()} AND ${visibleTenant()}
 ) AS t`,
 };
