@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { RecordProcessor } from '../../../processors/record-processor.js';
-import { encodeRequest } from '../../../server/encode-request.js';
+import { encodeRequest } from '../../../server/ingest/encode-request.js';
 import { SCHEMA_FORMAT } from '../../../storage/schema/migrate.js';
 import { SPOOL_FORMAT } from '../../../storage/spool/segment.js';
 import { SetAside } from '../../../storage/spool/set-aside.js';
