@@ -30,10 +30,10 @@ export interface IngestParts {
   log: Logger;
 }
 
-const COLLECT_OVER_BYTES = mebibytes(160);
+const COLLECT_OVER_BYTES = mebibytes(128);
 const LARGE_REQUEST = mebibytes(1);
 /** For requests under way. Each is held about three times over: in pieces, whole, and as rows. */
-const LEAST_BUDGET = mebibytes(64);
+const BUDGET = mebibytes(24);
 
 /** Takes requests from the transports, and acknowledges each once it is in the spool. */
 export class Ingest implements Intake {
@@ -64,16 +64,16 @@ export class Ingest implements Intake {
     const { tenant, gateway } = this.parts.access.admitSender(authorization, provenance);
     if (this.parts.spool.full)
       throw new Refusal('unavailable', 'The spool is full, because storage is behind. Try again shortly.');
-    const budget = Math.max(LEAST_BUDGET, 1.25 * this.mostRequestBytes);
     let own = 0;
     return {
       reserve: (bytes) => {
-        if (this.reserved + bytes > budget) throw overloaded();
+        // Its own bytes do not count, so a large request is never refused for its size, and newcomers go first.
+        if (this.reserved - own > BUDGET) throw overloaded();
         this.reserved += bytes;
         own += bytes;
       },
       accept: (request) =>
-        this.unwritten > LEAST_BUDGET ? Promise.reject(overloaded()) : this.accept(request, tenant, gateway),
+        this.unwritten > 2 * BUDGET ? Promise.reject(overloaded()) : this.accept(request, tenant, gateway),
       close: () => {
         if (own > LARGE_REQUEST) freeGarbage(COLLECT_OVER_BYTES);
         this.reserved -= own;
