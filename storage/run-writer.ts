@@ -1,9 +1,13 @@
+import { borrow, giveBack } from '../model/bytes/buffer-pool.js';
 import { ByteWriter } from '../model/bytes/byte-writer.js';
+import { mebibytes } from '../model/limits.js';
 import type { Run, RunKey } from '../model/run.js';
 import { hourOf, monthOf } from '../model/time.js';
 import type { Database } from './database.js';
 import { RUN_COLUMNS, writeRunRow, writeTombstone, type RunContext } from './rows/run-row.js';
 import { inMonthGroups } from './writer.js';
+
+const USUAL_BYTES = mebibytes(16);
 
 /** Collects the results of many analyses for one insert. */
 export class RunWriter {
@@ -32,12 +36,13 @@ export class RunWriter {
         group.map(([, out]) => out.bytes()),
       );
     }
+    for (const out of this.months.values()) giveBack(out.bytes());
   }
 
   private writerFor({ startMs }: RunKey): ByteWriter {
     const month = monthOf(startMs);
     let out = this.months.get(month);
-    if (!out) this.months.set(month, (out = new ByteWriter()));
+    if (!out) this.months.set(month, (out = new ByteWriter(this.months.size === 0 ? borrow(USUAL_BYTES) : undefined)));
     return out;
   }
 }

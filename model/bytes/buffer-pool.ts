@@ -1,5 +1,5 @@
 const SMALLEST_KEPT = 2 ** 17;
-const MOST_BYTES_KEPT = 160 * 2 ** 20;
+const MOST_BYTES_KEPT = 192 * 2 ** 20;
 const IDLE_MS = 10_000;
 
 const own = new WeakSet<ArrayBufferLike>();

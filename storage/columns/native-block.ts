@@ -13,7 +13,7 @@ const OWN_DICTIONARY = 0x600;
 const [BYTE_INDEXES, WIDE_INDEXES] = [0, 2];
 
 /** What a row of a block takes, apart from its long streams. */
-export const USUAL_ROW_BYTES = 400;
+export const USUAL_ROW_BYTES = 520;
 
 /** Joins spooled sections into one block of ClickHouse's Native format, which is little more than joining their streams. */
 export function nativeBlock(sections: SpooledColumns[], memory: Buffer): Buffer[] {
