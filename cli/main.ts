@@ -22,7 +22,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.
 try {
   // Only the command that was asked for is loaded, so that each starts fast.
   const asked = process.argv[2] ?? '';
-  for (const name of Object.hasOwn(COMMANDS, asked) ? [asked] : Object.keys(COMMANDS)) {
+  const all = asked === '--version' ? [] : Object.keys(COMMANDS);
+  for (const name of Object.hasOwn(COMMANDS, asked) ? [asked] : all) {
     if (HEADINGS[name]) program.commandsGroup(HEADINGS[name]);
     (await COMMANDS[name]()).register(program);
   }
