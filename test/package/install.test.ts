@@ -56,6 +56,6 @@ test.for(Object.entries(SOURCES))(
     );
     expect(await run(command, ['status', '--url', collector.url], folder)).toContain('guide');
     expect(await (await collector.fetch('/')).text()).toContain('<title>Spanwake');
-    await run(command, ['grafana', join(folder, 'grafana'), '--url', collector.url], folder);
+    await run(command, ['grafana', join(folder, 'grafana'), '--data', collector.data], folder);
   },
 );
