@@ -17,7 +17,7 @@ const INSERT_BYTES = mebibytes(32);
 /** With this many traces to analyse, inserts wait: the spool holds a backlog on disk, and this one is in memory. */
 const MOST_WAITING_TRACES = 200_000;
 /** What the latest inserts and the pool keep on purpose is below this. */
-const COLLECT_OVER_BYTES = mebibytes(460);
+const COLLECT_OVER_BYTES = mebibytes(360);
 const RETRY_MS = 1000;
 const REST_CHECK_MS = 250;
 
