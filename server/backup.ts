@@ -8,7 +8,7 @@ import { messageOf, Refusal } from '../model/errors.js';
 import { logAction, readActions } from '../storage/admin-log.js';
 import { backupGate } from '../storage/engine/engine-config.js';
 import { withPatience } from '../storage/mutation.js';
-import { FORMAT_1_TABLES } from '../storage/schema/format-1.js';
+import { FORMAT_1_TABLES } from '../storage/schema/format-1/index.js';
 import { SCHEMA_FORMAT } from '../storage/schema/migrate.js';
 import type { Collector } from './collector.js';
 import { VERSION } from './version.js';

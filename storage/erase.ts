@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onEveryNode } from './cluster.js';
 import { LONG_QUERY, type Database } from './database.js';
 import { mutate } from './mutation.js';
-import { FORMAT_1_TABLES } from './schema/format-1.js';
+import { FORMAT_1_TABLES } from './schema/format-1/index.js';
 
 /** For each table, the condition on the rows to erase, beside their tenant. */
 export type Doomed = Record<string, string>;

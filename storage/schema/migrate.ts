@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../model/errors.js';
 import { onEveryNode } from '../cluster.js';
 import { withDatabase, type Connection, type Database } from '../database.js';
-import { FORMAT_1_TABLES } from './format-1.js';
+import { FORMAT_1_TABLES } from './format-1/index.js';
 import { createStoredTable, createTable, type Placement } from './table.js';
 import { createView } from './view.js';
 import { VIEWS } from './views/index.js';
