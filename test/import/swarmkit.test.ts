@@ -73,6 +73,23 @@ describe('a SwarmKit workspace', () => {
     expect(runOf(ids.refund).usage.costUsd).toBeCloseTo(ownCost, 9);
   });
 
+  it('prices every call that the spans price, also in a job that failed or paused', () => {
+    const wire = analyse(serve.traces);
+    for (const id of [ids.hours, ids.outage, ids.approved, ids.waiting]) {
+      expect(runOf(id, wire).usage.costUsd).toBeGreaterThan(0);
+      expect(runOf(id).usage.costUsd).toBeCloseTo(runOf(id, wire).usage.costUsd!, 9);
+    }
+  });
+
+  it("leaves a model on the user's own llama-server unpriced", async () => {
+    const workspace = scratch(serve.workspace);
+    const path = join(workspace, '.swarmkit/traces', `${ids.outage}.json`);
+    writeFileSync(path, readFileSync(path, 'utf8').replaceAll('gpt-4o-mini', 'gpt-oss-20b'));
+    edit(workspace, 'prompts.sqlite', "UPDATE prompts SET model = 'gpt-oss-20b'").close();
+    const { usage } = runOf(ids.outage, await imported(workspace));
+    expect([usage.inputTokens, usage.costUsd]).toEqual([93, undefined]);
+  });
+
   it('has who delegated what to whom, and who never fired', () => {
     const delegated = (id: string) =>
       runOf(id)

@@ -13,6 +13,9 @@ type Owner = Pick<Turn, 'spanId' | 'prompts' | 'events'> & { startMs?: number };
 /** What SwarmKit sends a leader, in place of its task, when its workers report back. */
 const REPORT_BACK = /^Original request: |"original_request": /;
 
+/** Models whose weights are not published. */
+const HOSTED_ONLY = /(?:^|\/)(?:gpt-\d|o\d\b|claude-|gemini-)/i;
+
 /** The spans of a run's agents, with their model calls, gates and approvals. */
 export function turnSpans(turns: Turns, run: RunRecords, rootId: string): ImportedSpan[] {
   const usage = placeUsage(run.trace, turns.all);
@@ -61,13 +64,13 @@ export function turnSpans(turns: Turns, run: RunRecords, rootId: string): Import
     return [span, ...below(turn)];
   });
   const all = [...spans, ...below({ ...turns.loose, spanId: rootId })];
-  if (run.job?.usage_cost_usd) all.forEach(priceByModel);
+  for (const span of all) if (run.job?.usage_cost_usd || HOSTED_ONLY.test(span.fields.model ?? '')) priceByModel(span);
   return all;
 }
 
 /**
- * `llama-server` is also how SwarmKit reaches a gateway. Where SwarmKit put a price on the job, its calls are priced by
- * their model's name, as on the wire, and not taken for the user's own hardware.
+ * `llama-server` is also how SwarmKit reaches a gateway. Such a call is priced by its model's name, as on the wire, and
+ * not taken for the user's own hardware. The job's cost alone cannot tell: it is 0 for one that failed or paused.
  */
 function priceByModel(span: ImportedSpan): void {
   if (span.fields.provider !== 'llama-server') return;
