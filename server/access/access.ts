@@ -4,11 +4,12 @@ import { LOCAL_ADMIN_FILE, type LocalAdmin, type Right } from '../../model/acces
 import { Refusal, UserError } from '../../model/errors.js';
 import { isLoopback } from '../../model/loopback.js';
 import { DEFAULT_TENANT } from '../../model/vocabulary.js';
+import { keysFor } from '../../processors/options.js';
 import { safeReason } from '../../storage/failures.js';
 import type { Settings } from '../config/settings.js';
 import type { DataFolder } from '../data-folder.js';
 import type { Storage } from '../open-storage.js';
-import { Gateway } from './gateway.js';
+import type { Gateway } from './gateway.js';
 import { hashOfKey, Keys, randomKey } from './keys.js';
 import { checkLocal, type Provenance } from './origin.js';
 import { SqlLogins } from './sql-logins.js';
@@ -43,7 +44,7 @@ export class Access {
   private readonly log: Logger;
   private readonly operatorKey = randomKey();
   private readonly fixedKeys = new Map([[hashOfKey(this.operatorKey), OPERATOR]]);
-  private readonly gateways = new Map<string, Gateway>();
+  private readonly tenantKeys: string[];
   private readonly mayBeOpen: boolean;
   private timer?: NodeJS.Timeout;
 
@@ -53,6 +54,7 @@ export class Access {
     this.log = log;
     this.logins = new SqlLogins(storage, settings);
     this.keys = new Keys(storage.database, this.logins);
+    this.tenantKeys = keysFor(settings, 'tenantId');
     this.mayBeOpen = isLoopback(settings.host) && !settings.bootstrapKey;
     if (settings.bootstrapKey) this.fixedKeys.set(hashOfKey(settings.bootstrapKey), BOOTSTRAP);
   }
@@ -107,8 +109,8 @@ export class Access {
     this.checkProvenance(provenance);
     const { tenant, rights } = this.admit(authorization, ['ingest', 'gateway']);
     if (!rights.includes('gateway')) return { tenant };
-    if (!this.gateways.has(tenant)) this.gateways.set(tenant, new Gateway(tenant, this.settings));
-    return { tenant, gateway: this.gateways.get(tenant) };
+    const fallback = rights.includes('ingest') ? tenant : undefined;
+    return { tenant, gateway: { tenantKeys: this.tenantKeys, fallback } };
   }
 
   private identify(authorization: string | undefined): Caller {

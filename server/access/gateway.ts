@@ -1,28 +1,34 @@
-import { LRUCache } from 'lru-cache';
-import { isTenantName } from '../../model/access.js';
+import { isTenantName, TENANT_RULE } from '../../model/access.js';
 import { textAttribute } from '../../model/attributes.js';
 import type { MetricPoint, TraceRecord } from '../../model/record.js';
-import { keysFor, type ProcessorOptions } from '../../processors/options.js';
 import type { RecordProcessor } from '../../processors/record-processor.js';
-import { decode, type OtlpRequest } from '../../receiver/decode.js';
+import { decode, type OtlpRequest, type Receipt } from '../../receiver/decode.js';
+import { Rejections } from '../../receiver/protobuf/request.js';
 
-const MOST_TRACES = 200_000;
-/** Two tenants have used this trace id, so a record that names neither cannot be placed. */
-const CONTESTED = '';
+/** A sender whose records name their own tenant. */
+export interface Gateway {
+  /** The attributes in which a metric point can name it. */
+  tenantKeys: string[];
+  /** Takes what names none. Set only for a key that may also ingest into its own tenant. */
+  fallback?: string;
+}
 
-/** Places the records of a trusted gateway in the tenants that they name. What names none stays in the key's own. */
-export class Gateway {
-  private readonly own: string;
-  private readonly tenantKeys: string[];
-  private readonly tenantOfTrace = new LRUCache<string, string>({ max: MOST_TRACES });
+/** Stands for the tenant of a trace whose records name two. */
+const CONTESTED = Symbol('contested');
 
-  constructor(ownTenant: string, options: ProcessorOptions) {
-    this.tenantKeys = keysFor(options, 'tenantId');
-    this.own = ownTenant;
-  }
+/**
+ * Places one request of a gateway in the tenants that it names. Nothing is remembered from another request, which may
+ * have gone to another collector: a record that this one cannot place is rejected, as a guess could show it to the
+ * wrong tenant.
+ */
+export class Placement {
+  private readonly gateway: Gateway;
+  private readonly tenantOfTrace = new Map<string, string | typeof CONTESTED>();
+  private readonly rejections = new Rejections();
 
-  /** A first pass over a request, as the span that names a trace's tenant is often its root, which comes last. */
-  learn(request: OtlpRequest, processor: RecordProcessor): void {
+  /** Makes a first pass over the request, as the span that names a trace's tenant is often its root, which comes last. */
+  constructor(gateway: Gateway, request: OtlpRequest, processor: RecordProcessor) {
+    this.gateway = gateway;
     decode(request, {
       emitter: (emitter) => processor.emitter(emitter),
       point() {},
@@ -30,27 +36,40 @@ export class Gateway {
         processor.record(record);
         const { traceId, facts } = record;
         if (!traceId || facts.tenantId === undefined) return;
-        const [known, named] = [this.tenantOfTrace.get(traceId), this.allowed(facts.tenantId)];
-        this.tenantOfTrace.set(traceId, known === undefined || known === named ? named : CONTESTED);
+        const known = this.tenantOfTrace.get(traceId) ?? facts.tenantId;
+        this.tenantOfTrace.set(traceId, known === facts.tenantId ? known : CONTESTED);
       },
     });
   }
 
-  ofRecord({ facts, traceId }: TraceRecord): string {
-    return facts.tenantId === undefined ? this.tenantOfTrace.get(traceId) || this.own : this.allowed(facts.tenantId);
+  /** The record's tenant, unless it is rejected. */
+  ofRecord({ facts, traceId }: TraceRecord): string | undefined {
+    const named = facts.tenantId ?? this.tenantOfTrace.get(traceId);
+    return named === CONTESTED ? this.reject('it names no tenant, and its trace names two') : this.place(named);
   }
 
-  ofPoint({ attributes, metric }: MetricPoint): string {
+  ofPoint({ attributes, metric }: MetricPoint): string | undefined {
     for (const list of [attributes, metric.emitter.resource]) {
-      for (const key of this.tenantKeys) {
+      for (const key of this.gateway.tenantKeys) {
         const named = textAttribute(list, key);
-        if (named !== undefined) return this.allowed(named);
+        if (named !== undefined) return this.place(named);
       }
     }
-    return this.own;
+    return this.place(undefined);
   }
 
-  private allowed(named: string): string {
-    return isTenantName(named) ? named : this.own;
+  /** Tells the sender of what could not be placed, as well as what could not be decoded. */
+  addRejections({ signal, rejected, message }: Receipt): Receipt {
+    const reasons = [message, this.rejections.describe()].filter(Boolean);
+    return { signal, rejected: rejected + this.rejections.total, message: reasons.join('; ') };
+  }
+
+  private place(named: string | undefined): string | undefined {
+    if (named !== undefined) return isTenantName(named) ? named : this.reject(`a tenant's name is ${TENANT_RULE}`);
+    return this.gateway.fallback ?? this.reject("it names no tenant: a gateway's key needs tenant.id on each record");
+  }
+
+  private reject(reason: string): undefined {
+    this.rejections.add(reason);
   }
 }

@@ -4,7 +4,7 @@ import type { RecordProcessor } from '../../processors/record-processor.js';
 import { decode, type OtlpRequest, type Receipt } from '../../receiver/decode.js';
 import { Batch } from '../../storage/batch.js';
 import { KEEP_ALL, retentionOf } from '../../storage/rows/expiry.js';
-import type { Gateway } from '../access/gateway.js';
+import { Placement, type Gateway } from '../access/gateway.js';
 
 /** Who sent a request, and when it came. */
 export interface Stamp {
@@ -30,7 +30,7 @@ export function encodeRequest(
   processor: RecordProcessor,
   retention = KEEP_ALL,
 ): Encoded {
-  gateway?.learn(request, processor);
+  const placement = gateway && new Placement(gateway, request, processor);
   const batch = new Batch(collector, arrival);
   const sink: RecordSink = {
     emitter(emitter) {
@@ -40,17 +40,18 @@ export function encodeRequest(
     record(record) {
       record.startNs ||= BigInt(arrival) * 1000n;
       processor.record(record);
-      const owner = gateway ? gateway.ofRecord(record) : tenant;
-      batch.record(record, owner, retentionOf(retention, owner));
+      const owner = placement ? placement.ofRecord(record) : tenant;
+      if (owner !== undefined) batch.record(record, owner, retentionOf(retention, owner));
     },
     point(point) {
       processor.point(point);
-      const owner = gateway ? gateway.ofPoint(point) : tenant;
-      batch.point(point, owner, retentionOf(retention, owner));
+      const owner = placement ? placement.ofPoint(point) : tenant;
+      if (owner !== undefined) batch.point(point, owner, retentionOf(retention, owner));
     },
   };
   const scratch = request.encoding === 'json' ? borrow(request.body.length) : undefined;
-  const receipt = decode(request, sink, scratch);
+  const decoded = decode(request, sink, scratch);
+  const receipt = placement?.addRejections(decoded) ?? decoded;
   if (scratch) giveBack(scratch);
   return { receipt, rows: batch.rows, frame: batch.rows > 0 ? batch.frame() : undefined };
 }

@@ -35,8 +35,7 @@ export class Encoders {
   }
 
   async encode(request: OtlpRequest, stamp: Stamp): Promise<Encoded> {
-    // A gateway remembers tenants from one request to the next.
-    if (!this.threads || stamp.gateway || request.body.length < LEAST_BYTES_FOR_THREAD)
+    if (!this.threads || request.body.length < LEAST_BYTES_FOR_THREAD)
       return encodeRequest(request, stamp, this.processor, this.retention);
     const body = new Uint8Array(request.body).buffer;
     const reply = await this.threads.run({ request: { ...request, body }, stamp }, { transferList: [body] });

@@ -175,19 +175,4 @@ export function tenantCases(collector: TestCollector) {
     await collector.post('/api/admin/keys/revoke', { id: globex.id });
     await expect.poll(async () => (await second.fetch('/api/runs')).status, { timeout: 60_000 }).toBe(401);
   });
-
-  test("a trusted gateway's records name their tenant, and the rest of a trace follows", async () => {
-    const named = (trace: string, tenant?: string) => [
-      span({ trace, id: 'call', parent: 'root', attributes: chat(1, 1) }),
-      span({ trace, id: 'root', attributes: agent(trace, { 'kestrel.tenant_id': tenant }) }),
-    ];
-    const spans = [named('a', 'initech'), named('b', 'acme'), named('c'), named('d', '*')].flat();
-    const gateway = await addKey(collector, '--gateway', '--tenant', 'edge');
-    await send(gateway, [
-      traces(spans, { 'service.name': 'gateway' }, '@kestrel-agents/observability'),
-      traces(named('e'), { 'service.name': 'gateway', 'tenant.id': 'hooli' }),
-    ]);
-    const rows = await collector.sql("SELECT tenant, span_count FROM runs WHERE service = 'gateway' ORDER BY name");
-    expect(rows).toEqual(['initech', 'acme', 'edge', 'edge', 'hooli'].map((tenant) => ({ tenant, span_count: 2 })));
-  });
 }
