@@ -1,14 +1,11 @@
 import type { Database } from '../../storage/database.js';
 import { readLinkRows } from '../../storage/rows/link-row.js';
 import { sectionsOf, type Section } from '../../storage/spool/frame.js';
-import { readSegment, type Segment, type SegmentContent } from '../../storage/spool/segment.js';
+import { readUnlessLost, type Segment } from '../../storage/spool/segment.js';
 import { DAMAGED, type SetAside } from '../../storage/spool/set-aside.js';
 import { insertSections } from '../../storage/writer.js';
 import type { FromWorker } from './messages.js';
 import { allButOffenders } from './offenders.js';
-
-/** Reading such a file again would not help. */
-const LOST_FILE = ['ENOENT', 'EIO'];
 
 export interface Stored {
   frames: Section[][];
@@ -30,7 +27,7 @@ export class SegmentStore {
 
   async insert(segments: Segment[]): Promise<Stored> {
     const contents = [];
-    for (const segment of segments) contents.push({ segment, content: await readUnlessLost(segment) });
+    for (const segment of segments) contents.push({ segment, content: await readUnlessLost(segment.path) });
     const frames = contents.flatMap(({ content }) => content?.frames ?? []);
     const refused = await allButOffenders(frames, (some) => insertSections(this.database, some.flatMap(sectionsOf)));
 
@@ -55,7 +52,7 @@ export class SegmentStore {
     const found: Buffer[] = [];
     for (const segment of segments) {
       if (wanted.size === 0) break;
-      for (const frame of (await readUnlessLost(segment))?.frames ?? []) {
+      for (const frame of (await readUnlessLost(segment.path))?.frames ?? []) {
         const links = sectionsOf(frame).flatMap(({ table, bytes }) => (table === 'links' ? readLinkRows(bytes) : []));
         const hits = links.filter((link) => link.tenant === tenant && wanted.delete(link.traceId));
         if (hits.length > 0) found.push(frame);
@@ -67,11 +64,4 @@ export class SegmentStore {
   private async keep(frames: Buffer[], cause: string): Promise<void> {
     this.tell({ type: 'set-aside', cause, frames: frames.length, path: await this.setAside.keep(frames, cause) });
   }
-}
-
-function readUnlessLost({ path }: Segment): Promise<SegmentContent | undefined> {
-  return readSegment(path).catch((error: NodeJS.ErrnoException) => {
-    if (!LOST_FILE.includes(error.code ?? '')) throw error;
-    return undefined;
-  });
 }

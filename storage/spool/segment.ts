@@ -14,6 +14,9 @@ export const SEGMENT_HEADER = Buffer.concat([Buffer.from(MAGIC), Buffer.from([SP
 export const MARKER_BYTES = 8;
 const MARKER_IN_NAME = /([0-9a-f]{16})\.\w+$/;
 
+/** Reading such a file again would not help. */
+const LOST_FILE = ['ENOENT', 'EIO'];
+
 /** A spool file that takes no more frames. */
 export interface Segment {
   /** Rises with each new segment. */
@@ -36,6 +39,13 @@ export async function readSegment(path: string): Promise<SegmentContent> {
   const bytes = await readWhole(path);
   checkSegmentFormat(bytes, path);
   return splitSegment(bytes, Buffer.from(MARKER_IN_NAME.exec(path)?.[1] ?? '', 'hex'));
+}
+
+export function readUnlessLost(path: string): Promise<SegmentContent | undefined> {
+  return readSegment(path).catch((error: NodeJS.ErrnoException) => {
+    if (!LOST_FILE.includes(error.code ?? '')) throw error;
+    return undefined;
+  });
 }
 
 async function readWhole(path: string): Promise<Buffer> {

@@ -4,7 +4,7 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import type { SetAsideFile } from '../../model/api.js';
 import { Refusal } from '../../model/errors.js';
-import { MARKER_BYTES, readSegment, SEGMENT_HEADER, syncDirectory } from './segment.js';
+import { MARKER_BYTES, readUnlessLost, SEGMENT_HEADER, syncDirectory } from './segment.js';
 
 /** The cause for bytes that fail their checksum. No retry can read them. */
 export const DAMAGED = 'damaged';
@@ -62,10 +62,12 @@ export class SetAside {
     let count = 0;
     try {
       for (const { path } of this.files.filter(({ cause }) => cause !== DAMAGED)) {
+        const content = await readUnlessLost(path);
+        if (!content) continue;
         // Under another name, because frames that fail again come back under the same one.
         const retrying = this.named(path, RETRYING);
         await rename(path, retrying);
-        const { frames, damaged } = await readSegment(retrying);
+        const { frames, damaged } = content;
         await Promise.all(frames.map(append));
         if (damaged.length > 0) await this.keep(damaged, DAMAGED);
         await rm(retrying);

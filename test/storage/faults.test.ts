@@ -1,8 +1,11 @@
 // The quick part of test/faults/, on one collector. Its tests follow each other.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ByteWriter } from '../../model/bytes/byte-writer.js';
 import { ERROR_NAMES } from '../../storage/failures.js';
+import { encodeFrame } from '../../storage/spool/frame.js';
+import { SetAside } from '../../storage/spool/set-aside.js';
 import { eventually, Load } from '../faults/load.js';
 import { asOwner, childrenOf, isRunning, metricsOf, problemsOf, statusOf } from '../faults/processes.js';
 import {
@@ -18,6 +21,7 @@ import { chat, span, traces } from '../support/otlp.js';
 
 const collector = crashableCollector(NO_DRIFT);
 const load = new Load(collector, 8);
+const setAside = (action: string) => spanwake(['set-aside', action, '--data', collector.data]);
 beforeAll(() => collector.start().then(() => {}));
 afterAll(() => collector.dispose());
 
@@ -68,10 +72,41 @@ test('a request that ClickHouse refuses is set aside alone, quoted nowhere, and 
   expect(collector.output).not.toMatch(/secret|WORDS/);
 
   await alter('DROP CONSTRAINT picky');
-  const { stdout } = await spanwake(['set-aside', '--retry', '--data', collector.data]);
-  expect(stdout).toBe('Retried 1 request. Nothing is set aside.\n');
+  expect((await setAside('--retry')).stdout).toBe('Retried 1 request. Nothing is set aside.\n');
   load.acknowledged.push(1e6);
   await load.verify();
+});
+
+test('a segment that the disk cannot read is set aside, and stays so until a retry can read it', async () => {
+  const fault = join(collector.data, 'unreadable');
+  writeFileSync(fault, '');
+  await collector.send(
+    traces([span({ trace: 'lost', id: 'a', name: '2000000', attributes: chat(2e6, 1, { note: 'fatal' }) })]),
+  );
+  await load.sendOne();
+  await load.verify();
+  expect(await problemsOf(collector)).toContain('set aside (unreadable)');
+  expect(await setAside('--retry')).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/Retried 0.*\.unreadable/s),
+  });
+
+  rmSync(fault);
+  expect((await setAside('--retry')).stdout).toBe('Retried 1 request. Nothing is set aside.\n');
+  load.acknowledged.push(2e6);
+  await load.verify();
+});
+
+test('a frame whose rows are cut short is set aside as malformed, and costs no other request', async () => {
+  const stub = new ByteWriter(Buffer.alloc(4));
+  stub.uint32(1);
+  const frame = encodeFrame([{ table: 'records', month: 2026 * 12, rows: 1, pieces: [stub] }]);
+  // No request makes such a frame, so it enters the spool by a retry.
+  await new SetAside(join(collector.data, 'set-aside')).keep([frame], 'crashed');
+  await load.sendOne();
+  expect(await setAside('--retry')).toMatchObject({ code: 1, stdout: expect.stringContaining('.malformed') });
+  await load.verify();
+  expect((await setAside('--discard')).stdout).toBe('Deleted 1 file.\n');
 });
 
 test("the names that logs give to error codes are ClickHouse's own", async () => {
