@@ -10,7 +10,11 @@ type FilterName = keyof RunFilters;
 const FILTER_NAMES = Object.keys(FILTERS) as FilterName[];
 const MOST_IN_PAGE = 1000;
 
-export function withFilters(command: Command, names = FILTER_NAMES, heading = 'Keep only runs:'): Command {
+export function withFilters(
+  command: Command,
+  names: readonly FilterName[] = FILTER_NAMES,
+  heading = 'Keep only runs:',
+): Command {
   for (const name of names) {
     const [placeholder, help] = FILTERS[name];
     command.addOption(new Option(`--${name}${placeholder && ` <${placeholder}>`}`, help).helpGroup(heading));

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import type { RunFilters } from '../model/api/filters.js';
+import { parseTime, type RunFilters } from '../model/api/filters.js';
 import type { RunRef } from '../model/api/runs.js';
-import type { TailEvent } from '../model/api/tail.js';
+import { isEventId, WHOLE_RUN_FILTERS, type TailEvent } from '../model/api/tail.js';
 import { Refusal } from '../model/errors.js';
 import { hasUsage } from '../model/facts.js';
 import type { Step } from '../model/step.js';
@@ -11,12 +11,11 @@ import { unexpired } from '../storage/rows/expiry.js';
 import { readStep, STEP_SELECT } from '../storage/columns/record-reader.js';
 import { rowColumns } from '../storage/columns/spooled-columns.js';
 import { RowReader } from '../storage/rows/row-reader.js';
-import { Conditions } from './conditions.js';
+import { Conditions, filteredRuns } from './conditions.js';
 import { groupsOfRun } from './load-run.js';
 import type { Reader } from './reader.js';
 
-/** The filters that a record answers by itself. The rest need its whole run, which has not arrived yet. */
-export type TailFilters = Pick<RunFilters, 'tenant' | 'service' | 'environment' | 'agent'> & { run?: RunRef };
+export type TailFilters = Omit<RunFilters, 'since' | 'until'> & { run?: RunRef };
 
 const EVENTS_IN_BATCH = 20_000;
 /** Stands after every record of a request. */
@@ -32,13 +31,14 @@ export class Tail {
   private arrival = 0;
   private ordinal = LAST_ORDINAL;
 
-  /** `since` is an event's id, 0 for the very start, or an arrival to start after. */
+  /** `since` is an event's id, a time as the filters take it, or an arrival to start after. */
   constructor(reader: Reader, collector: number, filters: TailFilters, since: string | number) {
     this.reader = reader;
     this.collector = collector;
     this.filters = filters;
     if (typeof since === 'number') this.arrival = since;
-    else if (since !== '0') this.resume(since);
+    else if (isEventId(since)) this.resume(since);
+    else this.arrival = arrivalBefore(since);
   }
 
   /** Resuming from this gives all that has not been read. */
@@ -99,11 +99,23 @@ export class Tail {
       .equal('service', service)
       .equal('environment', environment)
       .equal('agent', agent);
+    const named = WHOLE_RUN_FILTERS.filter((name) => this.filters[name] !== undefined);
+    if (named.length > 0) {
+      const filters = Object.fromEntries(named.map((name) => [name, this.filters[name]]));
+      const runs = filteredRuns(this.reader, { ...filters, tenant }, where.params);
+      where.add(`(tenant, toString(trace_id)) IN
+        (SELECT tenant, arrayJoin(trace_ids) FROM ${runs.view} WHERE ${runs.where.sql})`);
+    }
     if (!run) return where;
     // Asked each time, because a run can gain traces.
     const groups = await groupsOfRun(this.reader.database, run.tenant, run.runId);
     return where.add(`trace_id IN ${hexSet(groups.flatMap((group) => group.traceIds))}`);
   }
+}
+
+/** The last arrival before a time, as the filters take it. */
+export function arrivalBefore(time: string): number {
+  return Math.max(0, parseTime(time) * 1000 - 1);
 }
 
 function eventOf(id: string, tenant: string, step: Step, followed?: string): TailEvent {

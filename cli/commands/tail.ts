@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { createParser } from 'eventsource-parser';
 import type { RunFilters } from '../../model/api/filters.js';
-import type { TailEvent } from '../../model/api/tail.js';
+import { isEventId, WHOLE_RUN_FILTERS, type TailEvent } from '../../model/api/tail.js';
 import { UserError } from '../../model/errors.js';
 import { formatDuration, formatTime } from '../../model/format.js';
 import { Client, clientCommand, print, ReplyError, type ClientOptions } from '../client.js';
-import { withFilters } from '../reading.js';
+import { filterQuery, withFilters } from '../reading.js';
 import { dim, red } from '../terminal/style.js';
 import { harmlessJson, oneLine } from '../terminal/text.js';
 import { wrap } from '../terminal/width.js';
@@ -19,31 +19,39 @@ const RETRY_MS = 1000;
 /** The collector sends something every 15 seconds, so a connection that is silent for this long is dead. */
 const SILENCE_MS = 60_000;
 const HELP = `
-It filters on what each record says by itself, as a run's name, session and outcome often come last.
+Filters on a whole run need --no-follow, as a run's name, session and outcome often come with its last record.
 Events come in the order that the collector received them. If it restarts, tail carries on where it was.
 
 Examples:
   spanwake tail
-  spanwake tail 3f9a --since 0 --no-follow --raw | jq 'select(.kind == "tool")'`;
+  spanwake tail --since 10m --service shop
+  spanwake tail --session s-42 --no-follow --raw | jq 'select(.kind == "tool")'`;
 
 export function register(program: Command): void {
   const command = clientCommand(program, 'tail [RUN]', 'print spans and log records as they arrive')
-    .option('--since <ID>', 'start after the event with this id; 0 replays all that is stored')
+    .option(
+      '--since <ID|TIME>',
+      'start after the event with this id, or with what arrived from this time on: 0, 30m, 7d',
+    )
     .option('--raw', 'print a JSON object a line, as --json does')
-    .option('--no-follow', 'stop once all that has arrived is printed');
+    .option('--no-follow', 'print what has arrived, from the start unless --since is given, and stop')
+    .option('--until <TIME>', 'with --no-follow, leave out what arrived from this time on');
   withFilters(command, ['environment', 'service', 'tenant'], 'Keep only records:')
     .optionsGroup('Keep only records:')
-    .option('--agent <NAME>', 'that name this agent themselves')
+    .option('--agent <NAME>', 'that name this agent themselves');
+  withFilters(command, WHOLE_RUN_FILTERS, 'With --no-follow, keep only the traces of runs:')
     .addHelpText('after', HELP)
     .action(tail);
 }
 
 async function tail(run: string | undefined, options: Options): Promise<void> {
   const client = new Client(options);
-  const { environment, service, agent, tenant, follow } = options;
+  const { follow } = options;
   const raw = options.raw || options.json;
   const lines: string[] = [];
-  let since = options.since;
+  /** The last event's id. */
+  let since = isEventId(options.since) ? options.since : undefined;
+  const filters = filterQuery(since === undefined ? options : { ...options, since: undefined });
   let caughtUp = false;
   const parser = createParser({
     onEvent({ id, event, data }) {
@@ -53,7 +61,7 @@ async function tail(run: string | undefined, options: Options): Promise<void> {
     },
   });
   const open = (): ReturnType<Client['stream']> =>
-    client.stream('/api/tail', { query: { run, since, follow, environment, service, agent, tenant } });
+    client.stream('/api/tail', { query: { ...filters, run, follow, since: since ?? filters.since } });
   const resumeHint = (): string => (since === undefined ? '' : `Resume with --since ${since}`);
   process.once('SIGINT', () => {
     if (!raw) console.error(`\n${resumeHint()}`);

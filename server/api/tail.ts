@@ -1,31 +1,30 @@
 import { streamSSE } from 'hono/streaming';
+import { WHOLE_RUN_FILTERS } from '../../model/api/tail.js';
+import { Refusal } from '../../model/errors.js';
 import { resolveRun } from '../../query/resolve-run.js';
-import { Tail } from '../../query/tail.js';
+import { arrivalBefore, Tail } from '../../query/tail.js';
 import { flushFor } from '../access/tenant-view.js';
 import type { Collector } from '../collector.js';
 import type { Api } from './context.js';
-import { flag, parameters, text } from './parameters.js';
+import { filterParameters, flag, parameters, text } from './parameters.js';
 
 /** Proxies drop a connection that is silent for long. */
 const HEARTBEAT_MS = 15_000;
-const PARAMETERS = {
-  since: text,
-  run: text,
-  follow: flag,
-  tenant: text,
-  service: text,
-  environment: text,
-  agent: text,
-};
+const PARAMETERS = { ...filterParameters, run: text, follow: flag };
 
-export function tailRoutes(app: Api, { id, access, arrivals, pipeline, log }: Collector): void {
+export function tailRoutes(app: Api, collector: Collector): void {
+  const { id, access, arrivals, pipeline, log } = collector;
   app.get('/api/tail', async (context) => {
     const { reader } = context.var;
-    const { since, run: given, follow = true, ...filters } = parameters(context, PARAMETERS);
-    if (!follow) await flushFor(pipeline, reader.tenant);
+    const { since, until, run: given, follow = true, ...filters } = parameters(context, PARAMETERS);
+    const ofWholeRun = WHOLE_RUN_FILTERS.find((name) => filters[name] !== undefined);
+    if (follow && ofWholeRun) throw cannotFollow(ofWholeRun, "a run's records arrive before that is known of it");
+    if (follow && until !== undefined) throw cannotFollow('until', 'it sets an end');
+    const last = until === undefined ? Infinity : arrivalBefore(until);
+    if (!follow) await flushFor(filters.drifted === undefined ? pipeline : collector, reader.tenant);
     const run = given === undefined ? undefined : await resolveRun(reader, given, filters.tenant);
     // A browser reconnects to the same URL, so the header must win.
-    const start = context.req.header('Last-Event-ID') || (since ?? arrivals.storedThrough());
+    const start = context.req.header('Last-Event-ID') || (since ?? (follow ? arrivals.storedThrough() : 0));
     const tail = new Tail(reader, id, { ...filters, run }, start);
     const wasOpen = access.open;
 
@@ -45,7 +44,7 @@ export function tailRoutes(app: Api, { id, access, arrivals, pipeline, log }: Co
         while (mayGoOn()) {
           // Made before the read, so that what is stored during it does not wait for the heartbeat.
           const more = new Promise<void>((resolve) => (wake = resolve));
-          for await (const events of tail.readThrough(arrivals.storedThrough())) {
+          for await (const events of tail.readThrough(Math.min(last, arrivals.storedThrough()))) {
             if (!mayGoOn()) return;
             await stream.write(events.map((event) => `id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
           }
@@ -62,4 +61,9 @@ export function tailRoutes(app: Api, { id, access, arrivals, pipeline, log }: Co
       }
     });
   });
+}
+
+function cannotFollow(filter: string, why: string): Refusal {
+  const advice = 'Replay what is stored with --no-follow (follow=false), or follow one run by its id.';
+  return new Refusal('bad-request', `A live tail cannot filter on "${filter}", as ${why}. ${advice}`);
 }

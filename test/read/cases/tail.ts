@@ -40,6 +40,26 @@ export function tailCases(collector: TestCollector) {
     expect(await foreign.text()).toContain("another collector's");
   });
 
+  test('a replay takes every filter, and a live tail refuses those that it cannot answer', async () => {
+    const names = async (query: string) => {
+      const stream = await (await collector.fetch(`/api/tail?follow=false&${query}`)).text();
+      return [...stream.matchAll(/^data: (\{".*)$/gm)].map(([, data]) => JSON.parse(data).name);
+    };
+    const session = await replay('--session', 'chat-1', '--since', '1h');
+    const ofItsRuns = [...(await names('run=refund-1')), ...(await names('run=refund-2'))];
+    expect(session.map((event) => event.name).sort()).toEqual(ofItsRuns.sort());
+    expect(await names('user=007&agent=clerk')).toEqual(['clerk']);
+    for (const query of ['name=report', 'outcome=error', 'issues=true&service=cron'])
+      expect(await names(query), query).toEqual(['nightly root', 'nightly chat']);
+    for (const query of ['drifted=true', 'text=pancakes'])
+      expect(await names(query), query).toEqual(['wanderer root', 'wanderer chat']);
+    expect([await names('until=1h'), await names('since=0s')]).toEqual([[], []]);
+    expect(await collector.cli('tail', '--session', 'chat-1')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('--no-follow'),
+    });
+  });
+
   test('it follows across a crash with no gap and no repeat, as does the example client', async () => {
     const args = ['tail', '--url', collector.url, '--service', 'live', '--since', '0', '--raw'];
     const follower = spawn(process.execPath, [CLI, ...args]);
