@@ -31,6 +31,7 @@ export function operationRoutes(app: Api, collector: Collector): void {
     return context.json(spool.setAside.files);
   });
   app.post('/api/admin/set-aside/retry', async (context) => {
+    spool.setAside.refresh();
     const retried = await spool.setAside.retry((frame) => spool.append(frame));
     await pipeline.flush();
     return context.json({ retried, left: spool.setAside.files });

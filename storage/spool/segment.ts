@@ -35,7 +35,7 @@ export interface SegmentContent {
   tornBytes: number;
 }
 
-export async function readSegment(path: string): Promise<SegmentContent> {
+async function readSegment(path: string): Promise<SegmentContent> {
   const bytes = await readWhole(path);
   checkSegmentFormat(bytes, path);
   return splitSegment(bytes, Buffer.from(MARKER_IN_NAME.exec(path)?.[1] ?? '', 'hex'));
