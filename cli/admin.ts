@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { LOCAL_ADMIN_FILE, type LocalAdmin } from '../model/access.js';
+import { COLLECTOR_LOCK_FILE, LOCAL_ADMIN_FILE, type LocalAdmin } from '../model/access.js';
 import { UserError } from '../model/errors.js';
 import { loadConfiguration } from '../server/config/load.js';
 import type { Settings } from '../server/config/settings.js';
@@ -50,7 +50,7 @@ export async function runningOn(folder: string): Promise<LocalAdmin | undefined>
   if (!existsSync(path)) return undefined;
   // A collector that was killed leaves the file, but not its lock.
   const { tryLock } = await import('../storage/file-lock.js');
-  const release = tryLock(join(folder, 'collector.lock'));
+  const release = tryLock(join(folder, COLLECTOR_LOCK_FILE));
   release?.();
   return release ? undefined : (JSON.parse(readFileSync(path, 'utf8')) as LocalAdmin);
 }

@@ -7,6 +7,8 @@ import type { ApiError } from '../model/api.js';
 import { messageOf, UserError } from '../model/errors.js';
 import { harmlessJson } from './terminal/text.js';
 
+export const DEFAULT_URL = 'http://127.0.0.1:4318';
+
 export interface ClientOptions {
   url: string;
   key?: string;
@@ -30,9 +32,7 @@ export function clientCommand(program: Command, nameAndArguments: string, descri
   return program
     .command(nameAndArguments)
     .description(description)
-    .addOption(
-      new Option('--url <URL>', "the collector's HTTP address").env('SPANWAKE_URL').default('http://127.0.0.1:4318'),
-    )
+    .addOption(new Option('--url <URL>', "the collector's HTTP address").env('SPANWAKE_URL').default(DEFAULT_URL))
     .addOption(new Option('--key <KEY>', 'an access key, where the collector has keys').env('SPANWAKE_KEY'))
     .option('--json', 'print JSON');
 }
@@ -64,7 +64,7 @@ export class Client {
 
   constructor({ url, key, certificate }: ClientOptions) {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url))
-      throw new UserError(`--url must be like http://127.0.0.1:4318, not "${url}".`);
+      throw new UserError(`--url must be like ${DEFAULT_URL}, not "${url}".`);
     this.url = new URL(url);
     // A key that is read from a file often ends in a line break.
     this.key = key?.trim();

@@ -38,7 +38,7 @@ export function filterQuery(options: RunFilters): Query {
   return query;
 }
 
-export function hasFilters(options: RunFilters): boolean {
+function hasFilters(options: RunFilters): boolean {
   return FILTER_NAMES.some((name) => options[name] !== undefined);
 }
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { helpOf, optionName, variableName, type Setting } from '../server/config/setting.js';
-import { SETTINGS, type Settings } from '../server/config/settings.js';
+import { SETTING_NAMES, SETTINGS } from '../server/config/settings.js';
 
 /** Adds `--config` and an option for each of these settings. Defaults are applied later, so that a source can be told. */
-export function withSettings(command: Command, names = Object.keys(SETTINGS) as (keyof Settings)[]): Command {
+export function withSettings(command: Command, names = SETTING_NAMES): Command {
   command.option('--config <FILE>', 'a YAML file of settings');
   for (const name of names) {
     const { placeholder }: Setting = SETTINGS[name];

@@ -11,6 +11,9 @@ import { DEMO_TENANT } from './vocabulary.js';
 export const RIGHTS = ['ingest', 'gateway', 'read', 'metrics', 'admin'] as const;
 export type Right = (typeof RIGHTS)[number];
 
+/** Those of a key that names none. */
+export const USUAL_RIGHTS: Right[] = ['ingest', 'read'];
+
 export interface KeyInfo {
   /** Names the key in lists and logs. It is no secret. */
   id: string;
@@ -35,6 +38,8 @@ export interface LocalAdmin {
   certificate?: string;
 }
 export const LOCAL_ADMIN_FILE = 'admin.json';
+/** Locked for as long as the collector runs. */
+export const COLLECTOR_LOCK_FILE = 'collector.lock';
 
 export const TENANT_RULE = `1 to 128 letters, digits or _ . : @ / + = | -, and not "${DEMO_TENANT}"`;
 

@@ -1,5 +1,6 @@
 import type { ContentRole } from './content.js';
 import type { FactName, Facts } from './facts.js';
+import { snakeCase } from './format.js';
 
 /** Facts that Spanwake works out, and that no sender may state. */
 export const COMPUTED_FACTS = [
@@ -19,7 +20,7 @@ export type NativeFields = Partial<Omit<Facts, (typeof COMPUTED_FACTS)[number]> 
 
 /** The attribute that carries a fact or a piece of content: `runId` is `spanwake.run_id`. */
 export function nativeKey(field: FactName | ContentRole): string {
-  return `spanwake.${field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}`;
+  return `spanwake.${snakeCase(field)}`;
 }
 
 /** Span or log attributes that state these fields. Importers and the demo write them. */

@@ -45,7 +45,12 @@ export async function loadRun(
   };
 }
 
-/** Where a run's records are. A run that no runtime named has its trace's id. */
+/** Where a run's records are. */
 export function groupsOfRun(database: Database, tenant: string, runId: string): Promise<TraceGroup[]> {
-  return findTraceGroups(database, tenant, { traceIds: /^[0-9a-f]{32}$/.test(runId) ? [runId] : [], runIds: [runId] });
+  return findTraceGroups(database, tenant, idsOfRun(runId));
+}
+
+/** A run that no runtime named has its trace's id. */
+export function idsOfRun(runId: string): { traceIds: string[]; runIds: string[] } {
+  return { traceIds: /^[0-9a-f]{32}$/.test(runId) ? [runId] : [], runIds: [runId] };
 }

@@ -4,6 +4,7 @@ import type { Page } from '../model/api/filters.js';
 import { Refusal } from '../model/errors.js';
 import type { Usage } from '../model/run.js';
 import { USAGE_FIELDS } from '../model/usage.js';
+import { snakeCase } from '../model/format.js';
 
 /** Milliseconds since the epoch, to the microsecond. */
 export function inMs(time: string): string {
@@ -12,8 +13,7 @@ export function inMs(time: string): string {
 
 /** Selects the fields of a `Usage`. They are floats because some servers quote 64-bit integers in JSON. */
 export function selectUsage(aggregate = ''): string {
-  const column = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  return USAGE_FIELDS.map((field) => `toFloat64(${aggregate}(${column(field)})) AS ${field}`).join(', ');
+  return USAGE_FIELDS.map((field) => `toFloat64(${aggregate}(${snakeCase(field)})) AS ${field}`).join(', ');
 }
 
 /** Gathers the columns of `selectUsage` into one field. */

@@ -1,6 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { COLLECTOR_LOCK_FILE } from '../model/access.js';
 import { messageOf, UserError } from '../model/errors.js';
 import { tryLock } from '../storage/file-lock.js';
 
@@ -14,7 +15,7 @@ export class DataFolder {
     let release;
     try {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });
-      release = tryLock(this.file('collector.lock'));
+      release = tryLock(this.file(COLLECTOR_LOCK_FILE));
     } catch (error) {
       throw new UserError(
         `Cannot use ${this.path} as the data folder: ${messageOf(error)}. Choose another with --data.`,

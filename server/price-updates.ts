@@ -4,14 +4,14 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { PriceRegistry } from '../model/api.js';
 import { messageOf } from '../model/errors.js';
+import { DAY_MS, HOUR_MS } from '../model/time.js';
 import { Prices } from '../processors/price/prices.js';
 import { BUNDLED_REGISTRY } from '../processors/price/registry.js';
 import type { Settings } from './config/settings.js';
 import type { DataFolder } from './data-folder.js';
 
 const FILE = 'prices.json';
-const DAY_MS = 86_400_000;
-const CHECK_MS = 3_600_000;
+const CHECK_MS = HOUR_MS;
 const registrySchema = z
   .array(z.looseObject({ id: z.string(), models: z.array(z.looseObject({ id: z.string() })) }))
   .min(1);

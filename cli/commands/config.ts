@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { ConfigReport } from '../../model/api/config.js';
 import { loadConfiguration } from '../../server/config/load.js';
 import { reportConfiguration } from '../../server/config/report.js';
-import { SETTINGS, type Settings } from '../../server/config/settings.js';
+import { SETTING_NAMES } from '../../server/config/settings.js';
 import { adminCommand, findAdminClient } from '../admin.js';
 import { printJson, type ClientOptions } from '../client.js';
 import { bold, dim, plain } from '../terminal/style.js';
@@ -10,20 +10,19 @@ import { table } from '../terminal/table.js';
 import { oneLine } from '../terminal/text.js';
 import { wrap } from '../terminal/width.js';
 
-const NAMES = Object.keys(SETTINGS) as (keyof Settings)[];
 const HELP = `
 It asks the collector at --url, else the one that is running on the data folder. If there is none, or with --local or
 any other option of serve, it shows what serve would use if it were started here with these options.`;
 
 export function register(program: Command): void {
-  adminCommand(program, 'config', 'show each setting, its value and where it came from', NAMES)
+  adminCommand(program, 'config', 'show each setting, its value and where it came from', SETTING_NAMES)
     .option('--local', 'ask no collector')
     .addHelpText('after', HELP)
     .action(config);
 }
 
 async function config(options: ClientOptions & Record<string, unknown>, command: Command): Promise<void> {
-  const local = options.local || NAMES.some((name) => name !== 'data' && options[name] !== undefined);
+  const local = options.local || SETTING_NAMES.some((name) => name !== 'data' && options[name] !== undefined);
   const client = local ? undefined : await findAdminClient(command);
   const report = client
     ? await client.get<ConfigReport>('/api/admin/config')

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { loadConfiguration } from '../../server/config/load.js';
 import { clientCommand } from '../client.js';
+import { calibrate, rescore } from '../drift/history.js';
+import { fetchWithProgress, scoreFile } from '../drift/score-file.js';
 import { withSettings } from '../settings-options.js';
-import { calibrate, rescore } from './drift-history.js';
-import { fetchWithProgress, scoreFile } from './drift-score.js';
 
 export function register(program: Command): void {
   const drift = program.command('drift').description('score, calibrate and redo intent drift');

@@ -1,13 +1,13 @@
 import { Option, type Command } from 'commander';
 import { UserError } from '../../model/errors.js';
 import type { ImportOptions } from '../../receiver/import/job.js';
-import type { Report } from '../../receiver/import/report.js';
 import { Client, clientCommand, printJson, type ClientOptions } from '../client.js';
+import { progressBar } from '../terminal/progress-bar.js';
 import { harmless } from '../terminal/text.js';
+import { reportText } from '../views/import-report.js';
 
 type Options = ClientOptions & Partial<ImportOptions> & { startTime?: string };
 
-const MOST_SKIPS_SHOWN = 20;
 const HELP = `
 It recognises a SwarmKit workspace, lloyal traces, Swarmlord exports, AgentSwarms rows and OTLP JSON, gzipped or not.
 Importing twice changes nothing.
@@ -54,40 +54,8 @@ async function importPaths(paths: string[], options: Options): Promise<void> {
     const { reports } = importer;
     for (const { skipped } of reports) skipped.sort((a, b) => Number(a.at) - Number(b.at) || 0);
     if (options.json) printJson(reports);
-    else for (const report of reports) console.log(harmless(describe(report)));
+    else for (const report of reports) console.log(harmless(reportText(report)));
     if (reports.some((report) => report.failed)) process.exitCode = 1;
   }
   if (stopping.signal.aborted && !options.follow) throw new UserError('Stopped early. Import again for the rest.');
-}
-
-async function progressBar(): Promise<{ update: ImportOptions['progress']; stop(): void }> {
-  const { SingleBar, Format } = (await import('cli-progress')).default;
-  const bar = new SingleBar({
-    clearOnComplete: true,
-    barsize: 30,
-    format: (style, { progress, value }, { path, sized }: { path: string; sized: boolean }) =>
-      sized
-        ? `${Format.BarFormat(progress, style)} ${Math.floor(progress * 100)}% ${path}`
-        : `${(value / 1e6).toFixed(1)} MB ${path}`,
-  });
-  return {
-    update(path, done, total) {
-      const payload = { path: harmless(path), sized: total !== undefined };
-      if (!bar.isActive) bar.start(total ?? done, done, payload);
-      bar.setTotal(total ?? done);
-      bar.update(done, payload);
-    },
-    stop: () => bar.stop(),
-  };
-}
-
-function describe({ path, format, taken, skipped, skippedCount, notes, error }: Report): string {
-  const counts = Object.entries(taken).map(([noun, n]) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`);
-  const lines = skipped
-    .slice(0, MOST_SKIPS_SHOWN)
-    .map(({ at, reason }) => `${typeof at === 'number' ? `line ${at}` : at}: ${reason}`);
-  if (skippedCount > lines.length) lines.push(`and ${skippedCount - lines.length} more; --json lists up to 1,000`);
-  const name = `${path === '-' ? 'standard input' : path}${format ? ` (${format})` : ''}`;
-  const summary = `took ${counts.join(', ') || 'nothing'}${skippedCount > 0 ? `; skipped ${skippedCount}` : ''}`;
-  return [`${name}: ${summary}`, ...lines, ...notes, ...(error ? [`Error: ${error}`] : [])].join('\n  ');
 }

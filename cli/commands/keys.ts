@@ -1,5 +1,13 @@
 import type { Command } from 'commander';
-import { isTenantName, RIGHTS, TENANT_RULE, type KeyInfo, type NewKey, type Right } from '../../model/access.js';
+import {
+  isTenantName,
+  RIGHTS,
+  TENANT_RULE,
+  USUAL_RIGHTS,
+  type KeyInfo,
+  type NewKey,
+  type Right,
+} from '../../model/access.js';
 import { UserError } from '../../model/errors.js';
 import { DEFAULT_TENANT } from '../../model/vocabulary.js';
 import type { Keys } from '../../server/access/keys.js';
@@ -47,7 +55,7 @@ async function add(options: AddOptions, command: Command): Promise<void> {
   const { tenant, name } = options;
   if (!isTenantName(tenant)) throw new UserError(`A tenant's name is ${TENANT_RULE}.`);
   const named = RIGHTS.filter((right) => options[right]);
-  const request = { tenant, name, rights: named.length > 0 ? named : (['ingest', 'read'] as Right[]) };
+  const request = { tenant, name, rights: named.length > 0 ? named : USUAL_RIGHTS };
   const added = await manage(
     command,
     (client) => client.post<NewKey>('/api/admin/keys', request),

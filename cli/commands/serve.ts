@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Collector } from '../../server/collector.js';
 import { loadConfiguration } from '../../server/config/load.js';
+import { DEFAULT_URL } from '../client.js';
 import { withSettings } from '../settings-options.js';
 
 const MOST_UNWRITTEN_LOG_BYTES = 1_000_000;
@@ -48,7 +49,7 @@ async function welcome(collector: Collector): Promise<string> {
   const login = engine
     ? `, user ${reader?.connection.username}, password in ${collector.folder.file(READER_PASSWORD_FILE)}`
     : '';
-  const url = addresses.http === 'http://127.0.0.1:4318' ? '' : ` --url ${addresses.http}`;
+  const url = addresses.http === DEFAULT_URL ? '' : ` --url ${addresses.http}`;
   return `Spanwake ${version} is ready.
 
 Point your runtime at it

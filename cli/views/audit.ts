@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { AuditEntry } from '../../model/api/audit.js';
-import { formatDuration, formatTime } from '../../model/format.js';
+import { formatDuration, formatTime, snakeCase } from '../../model/format.js';
 import { bold, dim } from '../terminal/style.js';
 import { harmless, oneLine } from '../terminal/text.js';
 import { wrap } from '../terminal/width.js';
@@ -41,10 +41,7 @@ export function auditText(entry: AuditEntry): string {
 
 /** The first page starts with a byte order mark, without which Excel misreads UTF-8, and with the header. */
 export function auditCsv(entries: AuditEntry[], first: boolean): string {
-  const header = [
-    'time',
-    ...CSV_FIELDS.map((field) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)),
-  ];
+  const header = ['time', ...CSV_FIELDS.map(snakeCase)];
   const rows = entries.map((entry) => [
     new Date(entry.timeMs).toISOString(),
     ...CSV_FIELDS.map((field) => entry[field]),

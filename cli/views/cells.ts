@@ -11,7 +11,7 @@ import {
 } from '../../model/format.js';
 import type { Usage } from '../../model/run.js';
 import type { Outcome } from '../../model/vocabulary.js';
-import { bold, cyan, dim, green, plain, red, yellow, type Paint } from '../terminal/style.js';
+import { bold, cyan, dim, green, magenta, plain, red, yellow, type Paint } from '../terminal/style.js';
 import { oneLine } from '../terminal/text.js';
 import { fit, terminalWidth, wrap } from '../terminal/width.js';
 
@@ -28,6 +28,12 @@ const OUTCOMES: Record<Outcome, Painted> = {
   cancelled: { text: '○', paint: yellow },
   unknown: { text: '?', paint: dim },
 };
+
+const TYPE_PAINTS: Record<string, Paint> = { agent: plain, model: magenta, embedding: magenta, tool: cyan, drift: red };
+
+export function typePaint(type: string): Paint {
+  return TYPE_PAINTS[type] ?? yellow;
+}
 
 export function outcomeMark(outcome: Outcome): Painted {
   return OUTCOMES[outcome];

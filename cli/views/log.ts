@@ -1,6 +1,6 @@
 import type { LogEntry, RunLog } from '../../model/api/log.js';
 import { formatDuration } from '../../model/format.js';
-import { cyan, dim, magenta, plain, red, yellow, type Paint } from '../terminal/style.js';
+import { dim, plain, red } from '../terminal/style.js';
 import { harmless, oneLine } from '../terminal/text.js';
 import { fit, padded, terminalWidth, widthOf, wrap } from '../terminal/width.js';
 import {
@@ -10,16 +10,11 @@ import {
   runFigures,
   runHeading,
   tokenFlow,
+  typePaint,
   verdictCell,
   withoutKind,
   workMark,
 } from './cells.js';
-
-const TYPE_PAINTS: Record<string, Paint> = { agent: plain, model: magenta, embedding: magenta, tool: cyan, drift: red };
-
-export function typePaint(type: string): Paint {
-  return TYPE_PAINTS[type] ?? yellow;
-}
 
 /** Reasons are folded, and never cut. */
 export function logText({ run, entries }: RunLog): string {

@@ -4,8 +4,7 @@ import { bold, dim, plain, red } from '../terminal/style.js';
 import { table, type Column } from '../terminal/table.js';
 import { oneLine } from '../terminal/text.js';
 import { terminalWidth, wrap } from '../terminal/width.js';
-import { costIfKnown, runHeading, tokenFlow, verdictCell, workMark } from './cells.js';
-import { typePaint } from './log.js';
+import { costIfKnown, runHeading, tokenFlow, typePaint, verdictCell, workMark } from './cells.js';
 
 interface Branch {
   step: StepRow;

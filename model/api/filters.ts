@@ -1,5 +1,5 @@
 import { Refusal } from '../errors.js';
-import { HOUR_MS } from '../time.js';
+import { DAY_MS, HOUR_MS } from '../time.js';
 
 /** A list that is read a page at a time. Pass `next` back as `cursor`; it is absent on the last page. */
 export interface Page<Item> {
@@ -49,7 +49,7 @@ export const FILTERS: Record<keyof RunFilters, [placeholder: string, help: strin
 /** The values that filters can take, commonest first. */
 export type FilterChoices = Record<'environment' | 'service' | 'name' | 'agent' | 'tenant', string[]>;
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: HOUR_MS, d: 24 * HOUR_MS, w: 7 * 24 * HOUR_MS };
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
 
 /** An age, an ISO 8601 time (local, unless it has a zone) or milliseconds since the epoch, as the last of those. */

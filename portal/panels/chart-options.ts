@@ -1,11 +1,11 @@
 import uPlot from 'uplot';
 import type { PanelData, Unit } from '../../model/dashboard.js';
+import { DAY_MS } from '../../model/time.js';
 import { formatRoundCost, ROUND_DURATIONS_MS, withoutZeros } from '../text/format.js';
 import { formatValue } from './cell.js';
 import { resolveColour } from './colours.js';
 import { stack, type Series } from './series.js';
 
-const DAY_MS = 86_400_000;
 const TICK_STEPS: Partial<Record<Unit, number[]>> = {
   count: Array.from({ length: 15 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat(),
   bytes: Array.from({ length: 50 }, (_, power) => 2 ** power),

@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { Page } from '../../model/api/filters.js';
 import type { RunSummary } from '../../model/api/runs.js';
 import { formatTime } from '../../model/format.js';
-import { HOUR_MS, hourOf } from '../../model/time.js';
+import { DAY_MS, HOUR_MS, hourOf } from '../../model/time.js';
 import { useApi } from '../api/client.js';
 import { hereWith } from '../shell/url-state.js';
 import type { TimeRange } from '../ui/time-range.js';
@@ -16,7 +16,7 @@ export function EarlierRuns({ range }: { range: TimeRange }): ReactNode {
   return (
     <p className="well" data-tone="info">
       The latest run began before this range, at {formatTime(latest.startMs)}.{' '}
-      <Link className="link" href={hereWith({ since: until - 24 * HOUR_MS, until })}>
+      <Link className="link" href={hereWith({ since: until - DAY_MS, until })}>
         <strong>Show that day</strong>
       </Link>
     </p>

@@ -1,5 +1,6 @@
 // The formats that only the portal needs. The rest are in model/format.ts, so that the terminal reads the same.
 import { formatCost, formatCount, UNKNOWN } from '../../model/format.js';
+import { DAY_MS } from '../../model/time.js';
 
 const THREE_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
@@ -8,7 +9,7 @@ const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'];
 export const ROUND_DURATIONS_MS = [
   ...[0.1, 1, 10, 100, 1000].flatMap((unit) => [1, 2, 5].map((count) => count * unit)),
   ...[1000, 60_000].flatMap((unit) => [10, 15, 30, 60, 120, 300].map((count) => count * unit)),
-  ...[0.5, 1, 2, 7, 30, 365].map((days) => days * 86_400_000),
+  ...[0.5, 1, 2, 7, 30, 365].map((days) => days * DAY_MS),
 ].sort((a, b) => a - b);
 
 export function formatDecimal(value: number): string {

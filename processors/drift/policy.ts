@@ -13,7 +13,7 @@ export const thresholdSchema = z.preprocess(
 export const actionSchema = z.enum(DRIFT_ACTIONS);
 
 /** What is being scored. `topology` is a run's name. */
-export const subjectSchema = z.strictObject({ service: z.string(), topology: z.string(), agent: z.string() }).partial();
+const subjectSchema = z.strictObject({ service: z.string(), topology: z.string(), agent: z.string() }).partial();
 export const ruleSchema = subjectSchema.extend({
   threshold: thresholdSchema.optional(),
   action: actionSchema.optional(),

@@ -1,3 +1,5 @@
+import { parseJson } from '../../model/attributes.js';
+
 const MAX_DEPTH = 16;
 
 const REASONING_BLOCK = /<(think|thinking|reasoning|scratchpad)>[\s\S]*?(?:<\/\1>|$)/gi;
@@ -23,7 +25,8 @@ export function readableText(value: unknown, depth = 0): string {
   if (value === null || value === undefined || depth > MAX_DEPTH) return '';
   if (typeof value === 'object') return readableFields(value, depth);
   const text = String(value).replace(REASONING_BLOCK, '').replace(UNOPENED_REASONING, '').trim();
-  const wrapped = parsedJson(FENCED_JSON.exec(text)?.[1] ?? text);
+  const unfenced = FENCED_JSON.exec(text)?.[1] ?? text;
+  const wrapped = /^[[{"]/.test(unfenced) ? parseJson(unfenced) : undefined;
   if (wrapped !== undefined) return readableText(wrapped, depth + 1);
   const plain = text.replace(DATA_URL, '').replace(BASE64_RUN, unlessEncoded).replace(PLACEHOLDER, '').trim();
   return NOTHING.test(plain) || HANDOFF_NOTICE.test(plain) ? '' : plain;
@@ -44,15 +47,6 @@ function readableFields(value: object, depth: number): string {
 function unlessEncoded(run: string): string {
   const separators = run.length - run.replace(/[/_-]/g, '').length;
   return separators < run.length / 12 ? '' : run;
-}
-
-function parsedJson(text: string): unknown {
-  if (!/^[[{"]/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The start and the end of a text that is longer than `limit`. */

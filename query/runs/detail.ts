@@ -93,7 +93,7 @@ function stepRows(run: Run): StepRow[] {
 }
 
 /** In the order of time. */
-export function placed<Item extends object>(items: At<Item>[]): (Item & Place)[] {
+function placed<Item extends object>(items: At<Item>[]): (Item & Place)[] {
   return items
     .map(({ step, ...item }) => {
       const timeMs = (item as { timeMs?: number }).timeMs ?? step.startMs;

@@ -72,7 +72,7 @@ function findStep({ steps, runId }: RunTree, given: string): Step {
 }
 
 /** The run must have been loaded with these steps' text. */
-export function stepDetails({ tenant, run, recordsOf, contentOf }: LoadedRun, steps: Step[]): StepDetail[] {
+function stepDetails({ tenant, run, recordsOf, contentOf }: LoadedRun, steps: Step[]): StepDetail[] {
   const usageOf = usageByStep(run);
   const decisionsOf = groupBy(run.decisions, ({ step }) => step);
   return steps.map((step) => ({

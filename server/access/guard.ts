@@ -1,7 +1,7 @@
 import type { Right } from '../../model/access.js';
 import type { Api } from '../api/context.js';
 import type { Collector } from '../collector.js';
-import { scopeOf, type Caller } from './access.js';
+import { scopeOf } from './access.js';
 
 const READ: Right[] = ['read', 'admin'];
 /** An importer sends records, and then waits for them; a runtime checks its own drift. */
@@ -23,27 +23,9 @@ export function guardRoutes(app: Api, collector: Collector): void {
     access.checkProvenance({ host: request.header('host'), origin: request.header('origin') });
     const rights = rightsFor(request.path);
     if (!rights) return next();
-    const admit = (): Caller => access.admit(request.header('authorization'), rights);
-    const caller = admit();
+    const caller = access.admit(request.header('authorization'), rights);
     context.set('caller', caller);
     context.set('reader', collector.reader(scopeOf(caller)));
     await next();
-    const { body, headers } = context.res;
-    if (body && headers.get('content-type')?.startsWith('text/event-stream'))
-      context.res = new Response(body.pipeThrough(whileAdmitted(admit)), context.res);
-  });
-}
-
-/** A tail can stay open for days, and must end with its key. */
-function whileAdmitted(admit: () => void): TransformStream {
-  return new TransformStream({
-    transform(chunk, stream) {
-      try {
-        admit();
-        stream.enqueue(chunk);
-      } catch {
-        stream.terminate();
-      }
-    },
   });
 }

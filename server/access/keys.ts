@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { isTenantName, RIGHTS, TENANT_RULE, type KeyInfo, type NewKey } from '../../model/access.js';
+import { isTenantName, RIGHTS, TENANT_RULE, USUAL_RIGHTS, type KeyInfo, type NewKey } from '../../model/access.js';
 import { Refusal } from '../../model/errors.js';
 import { DEFAULT_TENANT } from '../../model/vocabulary.js';
 import type { Database } from '../../storage/database.js';
@@ -10,7 +10,7 @@ import type { SqlLogins } from './sql-logins.js';
 export const keyRequestSchema = z.object({
   name: z.string().max(200).default(''),
   tenant: z.string().refine(isTenantName, `expected ${TENANT_RULE}`).default(DEFAULT_TENANT),
-  rights: z.array(z.enum(RIGHTS)).min(1).default(['ingest', 'read']),
+  rights: z.array(z.enum(RIGHTS)).min(1).default(USUAL_RIGHTS),
 });
 export type KeyRequest = z.output<typeof keyRequestSchema>;
 

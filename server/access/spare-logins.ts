@@ -4,7 +4,7 @@ import type { Login } from '../../storage/database.js';
 import type { DataFolder } from '../data-folder.js';
 
 const FILE = 'sql-logins.json';
-export const SPARE_LOGINS = 64;
+const SPARE_LOGINS = 64;
 /** Holds the first login for good: the API reads the default tenant through it. */
 export const DEFAULT_HOLDER = 'default';
 

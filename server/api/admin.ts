@@ -2,11 +2,11 @@ import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { SUBJECT_KINDS, type ErasureRecord } from '../../model/erasure.js';
 import { readActions } from '../../storage/admin-log.js';
-import { jsonBody } from '../access/json-body.js';
 import { keyRequestSchema } from '../access/keys.js';
 import { backUp, restore } from '../backup.js';
 import type { Collector } from '../collector.js';
 import { forget } from '../forget/forget.js';
+import { jsonBody } from './body.js';
 import type { Api } from './context.js';
 
 const id = z.string().min(1);

@@ -3,16 +3,17 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { ApiError } from '../../model/api.js';
 import { messageOf, Refusal } from '../../model/errors.js';
 import { STATUS_CODES } from '../../receiver/replies.js';
+import { safeReason } from '../../storage/failures.js';
 import { guardRoutes } from '../access/guard.js';
 import type { Collector } from '../collector.js';
-import { driftRoutes } from '../drift/routes.js';
 import { adminRoutes } from './admin.js';
 import type { Api, ApiEnv } from './context.js';
 import { dashboardRoutes } from './dashboards.js';
-import { insightRoutes } from './insight.js';
+import { driftRoutes } from './drift.js';
+import { listRoutes } from './lists.js';
 import { operationRoutes } from './operation.js';
 import { portalRoutes } from './portal.js';
-import { listRoutes, runRoutes } from './runs.js';
+import { runRoutes } from './runs.js';
 import { sqlRoutes } from './sql.js';
 import { tailRoutes } from './tail.js';
 
@@ -27,7 +28,6 @@ export function createApp(collector: Collector): Api {
   driftRoutes(app, collector);
   listRoutes(app);
   runRoutes(app);
-  insightRoutes(app);
   tailRoutes(app, collector);
   dashboardRoutes(app);
   portalRoutes(app);
@@ -40,11 +40,8 @@ export function createApp(collector: Collector): Api {
       if (error.reason === 'unauthenticated') context.header('WWW-Authenticate', 'Bearer');
       return context.json<ApiError>({ error: error.message }, STATUS_CODES[error.reason].http as ContentfulStatusCode);
     }
-    // The route and the kind of error only: ClickHouse's message can quote what the user searched for.
-    collector.log.error(
-      { route: context.req.routePath, kind: (error as { type?: string }).type ?? error.name },
-      'a request failed',
-    );
+    // The route and not the path, and no message of ClickHouse's: both can quote what the user searched for.
+    collector.log.error({ route: context.req.routePath, reason: safeReason(error) }, 'a request failed');
     return context.json<ApiError>({ error: `The request failed: ${messageOf(error)}` }, 500);
   });
   return app;

@@ -1,10 +1,10 @@
 import { FILTERS } from '../../model/dashboard.js';
 import { Refusal } from '../../model/errors.js';
 import { isOneOf } from '../../model/vocabulary.js';
+import { DAY_MS } from '../../model/time.js';
 import { filterChoices, listDashboards, panelData, type Selection } from '../../query/panels.js';
 import type { Api } from './context.js';
 
-const DAY_MS = 86_400_000;
 /** ClickHouse's `DateTime` ends soon after. */
 const LATEST = Date.UTC(2100, 0);
 

@@ -1,19 +1,13 @@
 import { Readable } from 'node:stream';
-import { bodyLimit } from 'hono/body-limit';
-import { Refusal } from '../../model/errors.js';
 import { runSql } from '../../query/sql.js';
+import { limitBody } from './body.js';
 import type { Api } from './context.js';
 
 /** ClickHouse's own default limit. */
 const LONGEST_QUERY = 256 * 1024;
 
 export function sqlRoutes(app: Api): void {
-  const limit = bodyLimit({
-    maxSize: LONGEST_QUERY,
-    onError: () => {
-      throw new Refusal('too-large', `A query may be ${LONGEST_QUERY / 1024} KiB at most.`);
-    },
-  });
+  const limit = limitBody(LONGEST_QUERY, `A query may be ${LONGEST_QUERY / 1024} KiB at most.`);
   app.post('/api/sql', limit, async (context) => {
     const { req: request } = context;
     const output = await runSql(

@@ -3,6 +3,7 @@ import { WHOLE_RUN_FILTERS } from '../../model/api/tail.js';
 import { Refusal } from '../../model/errors.js';
 import { resolveRun } from '../../query/resolve-run.js';
 import { arrivalBefore, Tail } from '../../query/tail.js';
+import { safeReason } from '../../storage/failures.js';
 import { flushFor } from '../access/tenant-view.js';
 import type { Collector } from '../collector.js';
 import type { Api } from './context.js';
@@ -54,7 +55,7 @@ export function tailRoutes(app: Api, collector: Collector): void {
         }
       } catch (error) {
         // The client resumes from its last id.
-        log.warn({ kind: (error as { type?: string }).type ?? (error as Error).name }, 'a tail was cut short');
+        log.warn({ reason: safeReason(error) }, 'a tail was cut short');
       } finally {
         clearInterval(heartbeat);
         pipeline.off('stored', nudge);

@@ -1,16 +1,15 @@
 import type { ConfigReport } from '../../model/api/config.js';
 import type { Configuration } from './load.js';
 import { optionName, variableName, type Setting } from './setting.js';
-import { SETTINGS, type Settings } from './settings.js';
+import { SETTING_NAMES, SETTINGS } from './settings.js';
 
 const HIDDEN = '[hidden]';
 
 /** Each setting with its value and its source, and no secret. */
 export function reportConfiguration({ settings, sources, file }: Configuration): ConfigReport {
-  const names = Object.keys(SETTINGS) as (keyof Settings)[];
   return {
     file,
-    settings: names.map((name) => ({
+    settings: SETTING_NAMES.map((name) => ({
       name: optionName(name),
       variable: variableName(name),
       value: shown(settings[name], SETTINGS[name]),

@@ -99,3 +99,5 @@ export const SETTINGS = {
 };
 
 export type Settings = SettingsOf<typeof SETTINGS>;
+
+export const SETTING_NAMES = Object.keys(SETTINGS) as (keyof Settings)[];

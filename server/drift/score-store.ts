@@ -1,21 +1,15 @@
 import { SCORER_VERSION } from '../../model/drift.js';
-import { monthOf } from '../../model/time.js';
+import { monthOf, timeText } from '../../model/time.js';
 import { type Database, hexSet } from '../../storage/database.js';
 import { inMonthGroups } from '../../storage/writer.js';
 import type { JudgedPart, JudgedRun } from './judged-run.js';
 
 /** Stores one row a run. A run without text gets one too, which takes it off the queue. */
 export async function storeScores(database: Database, runs: JudgedRun[], model: string): Promise<void> {
-  const months = new Map<number, object[]>();
-  for (const judged of runs) {
-    const month = monthOf(Number(judged.run.startUs) / 1000);
-    months.set(month, [...(months.get(month) ?? []), rowOf(judged, model)]);
+  for (const group of inMonthGroups(runs, ({ run }) => monthOf(Number(run.startUs) / 1000))) {
+    const rows = group.map((judged) => rowOf(judged, model));
+    await database.insert('run_drift', rows);
   }
-  for (const group of inMonthGroups([...months], ([month]) => month))
-    await database.insert(
-      'run_drift',
-      group.flatMap(([, rows]) => rows),
-    );
 }
 
 /** Of the spans that these runs breach at, those that an earlier score had already found drifted. */
@@ -41,7 +35,7 @@ function rowOf({ run, parts, breaches }: JudgedRun, model: string): object {
   const [whole] = parts as (JudgedPart | undefined)[];
   return {
     tenant: run.tenant,
-    start_time: timeOf(Number(run.startUs)),
+    start_time: timeText(Number(run.startUs)),
     run_id: run.runId,
     analysis: run.analysis,
     expires: run.expires,
@@ -52,7 +46,7 @@ function rowOf({ run, parts, breaches }: JudgedRun, model: string): object {
     score: whole?.score ?? null,
     drifted: whole?.drifted ?? false,
     'scored.span_id': parts.map((part) => part.spanId),
-    'scored.time': parts.map((part) => timeOf(Math.round(part.timeMs * 1000))),
+    'scored.time': parts.map((part) => timeText(Math.round(part.timeMs * 1000))),
     'scored.agent': parts.map((part) => part.agent),
     'scored.level': parts.map((part) => part.level),
     'scored.distance': parts.map((part) => part.distance),
@@ -63,9 +57,4 @@ function rowOf({ run, parts, breaches }: JudgedRun, model: string): object {
     'scored.evidence_span_id': parts.map(({ evidence, spanId }) => (evidence ? (evidence.spanId ?? spanId) : '')),
     evidence: parts.map(({ evidence }) => evidence?.followed?.text ?? evidence?.text ?? ''),
   };
-}
-
-function timeOf(microseconds: number): string {
-  const second = new Date(Math.floor(microseconds / 1e6) * 1000).toISOString().slice(0, 19).replace('T', ' ');
-  return `${second}.${String(microseconds % 1e6).padStart(6, '0')}`;
 }

@@ -4,14 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { DriftEvent } from '../../model/drift.js';
 import { messageOf } from '../../model/errors.js';
+import { DAY_MS } from '../../model/time.js';
 import type { DataFolder } from '../data-folder.js';
 
-export const SECRET_FILE = 'drift-webhook-secret';
+const SECRET_FILE = 'drift-webhook-secret';
 
 const OUTBOX = 'webhooks';
 const TIMEOUT_MS = 10_000;
 const LONGEST_PAUSE_MS = 300_000;
-const GIVE_UP_MS = 86_400_000;
+const GIVE_UP_MS = DAY_MS;
 
 interface Letter {
   event: DriftEvent;

@@ -4,6 +4,7 @@ import type { Erasure, ForgetRequest } from '../../model/erasure.js';
 import { Refusal } from '../../model/errors.js';
 import { keysFor, type ProcessorOptions } from '../../processors/options.js';
 import { pseudonym } from '../../processors/redaction/pseudonym.js';
+import { idsOfRun } from '../../query/load-run.js';
 import type { Reader } from '../../query/reader.js';
 import { resolveRun } from '../../query/resolve-run.js';
 import { hexSet, LONG_QUERY, textSet, type Database } from '../../storage/database.js';
@@ -42,7 +43,7 @@ export async function findSubject(reader: Reader, request: ForgetRequest, option
   const ownPoints = `${namedIn('attributes')} OR ${namedIn(RESOURCE)}`;
 
   const found = run
-    ? { tenant: run.tenant, traceIds: /^[0-9a-f]{32}$/.test(id) ? [id] : [], runIds: [id] }
+    ? { tenant: run.tenant, ...idsOfRun(id) }
     : await findTraces(database, request, { ownRuns, ownRecords, ownPoints });
   const { tenant } = found;
   const traceIds = (await findTraceGroups(database, tenant, found)).flatMap((group) => group.traceIds);

@@ -1,6 +1,7 @@
 // Records can come after some of their run has expired. The analysis that follows must not be worse than the one before.
 import type { Finding, Run } from '../../model/run.js';
 import type { Step } from '../../model/step.js';
+import { timeText } from '../../model/time.js';
 import { LONG_QUERY, textSet, type Database } from '../../storage/database.js';
 import { hasExpired, type Retention } from '../../storage/rows/expiry.js';
 import type { TraceGroup } from '../../storage/trace-groups.js';
@@ -58,7 +59,8 @@ export async function carryOver(database: Database, tenant: string, textless: Te
     const row = rowOf(item);
     if (row) inherit(run, row);
     const scored = driftOf(item);
-    if (scored) drift.push({ ...scored, run_id: run.runId, start_time: timeText(run.startMs), analysis });
+    if (scored)
+      drift.push({ ...scored, run_id: run.runId, start_time: timeText(Math.round(run.startMs * 1000)), analysis });
   }
   if (drift.length > 0) await database.insert('run_drift', drift);
 }
@@ -72,9 +74,4 @@ function inherit(run: Run, { offered_tools: tools, types, spans, messages }: Ear
     if (step && FOUND_IN_TEXT.includes(type) && !found.has(type + step.spanId))
       run.findings.push({ type, step, message: messages[index] });
   });
-}
-
-function timeText(ms: number): string {
-  const microseconds = Math.round(ms * 1000);
-  return `${Math.floor(microseconds / 1e6)}.${String(microseconds % 1e6).padStart(6, '0')}`;
 }

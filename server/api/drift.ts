@@ -1,38 +1,28 @@
-import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import type { RescoreProgress } from '../../model/drift.js';
 import { Refusal } from '../../model/errors.js';
 import { mebibytes } from '../../model/limits.js';
 import { driftCalibration } from '../../query/drift-calibration.js';
-import { jsonBody } from '../access/json-body.js';
-import type { Api } from '../api/context.js';
 import type { Collector } from '../collector.js';
-import { scoredRuns } from './queue.js';
-import { answerRequest } from './request.js';
-import { ModelUnavailable } from './scorer-pool.js';
+import { scoredRuns } from '../drift/queue.js';
+import { answerRequest } from '../drift/request.js';
+import { ModelUnavailable } from '../drift/scorer-pool.js';
+import { jsonBody, limitBody } from './body.js';
+import type { Api } from './context.js';
+import { parameters, text } from './parameters.js';
 
 const MOST_MIB = 8;
 const RUNS_IN_PAGE = 128;
 
 const sinceMs = z.coerce.number().int().min(0).max(4e12).default(0);
-const filterSchema = z.object({
-  sinceMs,
-  service: z.string().optional(),
-  topology: z.string().optional(),
-  agent: z.string().optional(),
-});
+const CALIBRATION = { sinceMs, service: text, topology: text, agent: text };
 const rescoreSchema = z.object({
   sinceMs,
   after: z.tuple([z.string().regex(/^\d{1,16}$/), z.string(), z.string()]).optional(),
 });
 
 export function driftRoutes(app: Api, { drift, settings, storage }: Collector): void {
-  const limit = bodyLimit({
-    maxSize: mebibytes(MOST_MIB),
-    onError: () => {
-      throw new Refusal('too-large', `A trajectory may be ${MOST_MIB} MiB at most.`);
-    },
-  });
+  const limit = limitBody(mebibytes(MOST_MIB), `A trajectory may be ${MOST_MIB} MiB at most.`);
   const withModel = async <T>(work: () => Promise<T>): Promise<T> => {
     if (!settings.drift)
       throw new Refusal('unavailable', 'Drift scoring is off. Start the collector without --drift off.');
@@ -49,7 +39,7 @@ export function driftRoutes(app: Api, { drift, settings, storage }: Collector): 
   });
 
   app.get('/api/drift/calibration', async (context) =>
-    context.json(await driftCalibration(context.var.reader, parsed(filterSchema, context.req.query()))),
+    context.json(await driftCalibration(context.var.reader, parameters(context, CALIBRATION))),
   );
 
   // One page a request, so that the caller sees progress, and can stop.
@@ -69,10 +59,4 @@ export function driftRoutes(app: Api, { drift, settings, storage }: Collector): 
       after: left > 0 ? [last.startUs, last.tenant, last.runId] : undefined,
     });
   });
-}
-
-function parsed<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
-  if (!result.success) throw new Refusal('bad-request', z.prettifyError(result.error));
-  return result.data;
 }

@@ -1,4 +1,5 @@
-import type { Context } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
 import type { z } from 'zod';
 import { parseJson } from '../../model/attributes.js';
 import { Refusal } from '../../model/errors.js';
@@ -8,4 +9,13 @@ export async function jsonBody<T>(context: Context, schema: z.ZodType<T>): Promi
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
   throw new Refusal('bad-request', `The ${path.join('.') || 'body'} is not valid: ${message}.`);
+}
+
+export function limitBody(mostBytes: number, refusal: string): MiddlewareHandler {
+  return bodyLimit({
+    maxSize: mostBytes,
+    onError() {
+      throw new Refusal('too-large', refusal);
+    },
+  });
 }

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { pipeline, type Readable } from 'node:stream';
@@ -8,7 +7,8 @@ import { fetchModel, type ModelFiles } from '../../processors/drift/model-files.
 import type { Settings } from '../../server/config/settings.js';
 import { answerRequest } from '../../server/drift/request.js';
 import { ScorerPool } from '../../server/drift/scorer-pool.js';
-import { harmless } from '../terminal/text.js';
+import { print } from '../client.js';
+import { harmless, harmlessJson } from '../terminal/text.js';
 
 const MOST_PROCESSES = 4;
 /** Lines that are being scored while an earlier one is awaited. */
@@ -34,17 +34,15 @@ export async function scoreFile(path: string, settings: Settings): Promise<void>
   const ahead: Promise<void>[] = [];
   try {
     for await (const [line, number] of linesOf(path)) {
-      printed = Promise.all([replyTo(line, number), printed]).then(([reply]) => print(reply));
+      printed = Promise.all([replyTo(line, number), printed]).then(([reply]) =>
+        print(harmlessJson(JSON.stringify(reply))),
+      );
       printed.catch(() => {});
       if (ahead.push(printed) > LINES_AHEAD) await ahead.shift();
     }
   } finally {
     await printed.finally(() => pool.close());
   }
-}
-
-async function print(reply: object): Promise<void> {
-  if (!process.stdout.write(`${JSON.stringify(reply)}\n`)) await once(process.stdout, 'drain');
 }
 
 async function* linesOf(path: string): AsyncGenerator<[line: string, number: number]> {
