@@ -5,6 +5,7 @@ import { messageOf, UserError } from '../../model/errors.js';
 import { nextPoll, STANDARD_INPUT } from './input.js';
 import type { ImportOptions, Job } from './job.js';
 import { JsonSource } from './json-source.js';
+import { Outbox } from './outbox.js';
 import { Report } from './report.js';
 import { CollectorError, Sender, type Connection } from './sender.js';
 import { importWorkspace, stateFolderOf } from './swarmkit/import.js';
@@ -20,12 +21,12 @@ const READ_ERRORS: Record<string, string> = {
 export class Importer {
   /** One for each source, in the order that they were opened. They fill as the import goes on. */
   readonly reports: Report[] = [];
-  private readonly sender: Sender;
+  private readonly outbox: Outbox;
   private readonly options: ImportOptions;
   private readonly failed = new AbortController();
 
   constructor(connection: Connection, options: ImportOptions) {
-    this.sender = new Sender(connection, options.stop);
+    this.outbox = new Outbox(new Sender(connection, options.stop));
     this.options = { ...options, stop: AbortSignal.any([options.stop, this.failed.signal]) };
     // Each followed file listens for it.
     setMaxListeners(0, this.options.stop);
@@ -39,6 +40,7 @@ export class Importer {
     }
     await Promise.all(running);
     this.failed.signal.throwIfAborted();
+    await this.outbox.flush();
   }
 
   private importPath(path: string): Promise<void> {
@@ -79,7 +81,7 @@ export class Importer {
     const report = new Report(path);
     this.reports.push(report);
     try {
-      await work({ options: this.options, sender: this.sender, report });
+      await work({ options: this.options, outbox: this.outbox, report });
     } catch (error) {
       if (error instanceof CollectorError) this.failed.abort(error);
       else report.error = READ_ERRORS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);

@@ -1,5 +1,5 @@
+import type { Outbox } from './outbox.js';
 import type { Report } from './report.js';
-import type { Sender } from './sender.js';
 
 export interface ImportOptions {
   /** Keeps up with the source until `stop`. */
@@ -20,15 +20,16 @@ export interface ImportOptions {
 /** The import of one source. */
 export interface Job {
   options: ImportOptions;
-  sender: Sender;
+  /** Shared by all sources, and flushed at the end. A followed source flushes it whenever it has caught up. */
+  outbox: Outbox;
   report: Report;
 }
 
 /** Reads the JSON objects of one format. It may throw a `ZodError`, and that object is then skipped. */
 export interface Reader {
   read(value: Record<string, unknown>, line: number): Promise<void> | void;
-  /** Sends what it holds. Unless the source has `ended`, more may follow. */
-  flush(ended: boolean): Promise<void>;
+  /** Puts what it holds in the outbox. Unless the source has `ended`, more may follow. */
+  flush?(ended: boolean): Promise<void>;
 }
 
 export interface Format {

@@ -8,7 +8,6 @@ import type { Format, Job, Reader } from './job.js';
 import { JsonSplitter, type Piece } from './json-splitter.js';
 import { lloyal } from './lloyal/format.js';
 import { resourceLists } from './otlp-request.js';
-import { Outbox } from './outbox.js';
 import { CollectorError } from './sender.js';
 import { swarmlord } from './swarmlord/format.js';
 import { problemOf } from './values.js';
@@ -20,12 +19,10 @@ const UNKNOWN = `not ${OTLP}, a lloyal event, a Swarmlord message or event, or a
 /** Imports a file or a pipe of JSON. Its first object that a format recognises decides the format. */
 export class JsonSource {
   private readonly job: Job;
-  private readonly outbox: Outbox;
   private reader?: Reader;
 
   constructor(job: Job) {
     this.job = job;
-    this.outbox = new Outbox(job);
   }
 
   async import(): Promise<void> {
@@ -49,8 +46,8 @@ export class JsonSource {
   }
 
   private async flush(ended: boolean): Promise<void> {
-    await this.reader?.flush(ended);
-    await this.outbox.flush();
+    await this.reader?.flush?.(ended);
+    if (this.job.options.follow) await this.job.outbox.flush();
   }
 
   private async read(piece: Piece): Promise<void> {
@@ -70,11 +67,11 @@ export class JsonSource {
   }
 
   private async readOtlp(bytes: Buffer, line: number): Promise<boolean> {
-    const { report } = this.job;
+    const { outbox, report } = this.job;
     const lists = resourceLists(bytes);
     for (const list of lists) {
       report.format = OTLP;
-      if (list.records > 0) await this.outbox.add({ ...list, at: line });
+      if (list.records > 0) await outbox.add({ ...list, report, at: line });
       else if (list.items.includes('{')) report.skip(line, 'its resources hold no spans, log records or metric points');
     }
     return lists.length > 0;

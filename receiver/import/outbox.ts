@@ -1,27 +1,27 @@
 import { DEFAULT_REQUEST_MIB, mebibytes } from '../../model/limits.js';
 import type { Signal } from '../../model/vocabulary.js';
-import type { Job } from './job.js';
 import { halve, RECORD_NOUNS, requestOf, resourceLists, type ResourceList } from './otlp-request.js';
-import type { Skip } from './report.js';
-import type { Answer } from './sender.js';
+import type { Report, Skip } from './report.js';
+import type { Answer, Sender } from './sender.js';
 
 const BATCH_BYTES = mebibytes(2);
 
 /** Records from one place in a source. */
 export interface Parcel extends ResourceList {
+  report: Report;
   at: Skip['at'];
 }
 
-/** Gathers records into requests of a good size, and books each answer against the line that caused it. */
+/** Gathers all sources' records into requests of a good size, and books each answer against the line that caused it. */
 export class Outbox {
-  private readonly job: Job;
+  readonly sender: Sender;
   private parcels: Parcel[] = [];
   private bytes = 0;
   /** One request travels while the next is gathered. */
   private travelling: Promise<void> = Promise.resolve();
 
-  constructor(job: Job) {
-    this.job = job;
+  constructor(sender: Sender) {
+    this.sender = sender;
   }
 
   async add(parcel: Parcel): Promise<void> {
@@ -36,16 +36,18 @@ export class Outbox {
   }
 
   private async dispatch(): Promise<void> {
+    const earlier = this.travelling;
+    // Followed sources dispatch side by side, and those that wait for the same request share the next.
+    this.travelling = earlier.then(() => this.sendGathered());
+    // A failure is thrown by every later wait.
+    this.travelling.catch(() => {});
+    await earlier;
+  }
+
+  private async sendGathered(): Promise<void> {
     const { parcels } = this;
     this.parcels = [];
     this.bytes = 0;
-    await this.travelling;
-    this.travelling = this.sendAll(parcels);
-    // A failure is thrown by the next wait for it.
-    this.travelling.catch(() => {});
-  }
-
-  private async sendAll(parcels: Parcel[]): Promise<void> {
     for (const signal of new Set(parcels.map((parcel) => parcel.signal))) {
       await this.send(
         signal,
@@ -55,7 +57,6 @@ export class Outbox {
   }
 
   private async send(signal: Signal, parcels: Parcel[]): Promise<void> {
-    const { report } = this.job;
     const request = requestOf(
       signal,
       parcels.map((parcel) => parcel.items),
@@ -69,18 +70,19 @@ export class Outbox {
       await this.send(signal, parcels.slice(0, middle));
       return this.send(signal, parcels.slice(middle));
     }
+    const [{ report, at }] = parcels;
     const halves = answer.refusal === 'too-large' ? halve(request) : undefined;
     if (halves) {
-      for (const half of halves) await this.send(signal, [{ ...resourceLists(half)[0], at: parcels[0].at }]);
+      for (const half of halves) await this.send(signal, [{ ...resourceLists(half)[0], report, at }]);
       return;
     }
-    report.take(RECORD_NOUNS[signal], records - rejected);
+    for (const parcel of parcels) parcel.report.take(RECORD_NOUNS[signal], parcel.records - rejected);
     report.rejected += rejected;
-    if (rejected > 0) report.skip(parcels[0].at, `the collector rejected ${rejected} of ${records}: ${answer.message}`);
+    if (rejected > 0) report.skip(at, `the collector rejected ${rejected} of ${records}: ${answer.message}`);
   }
 
   private async post(signal: Signal, request: Buffer): Promise<Answer> {
-    if (request.length <= mebibytes(DEFAULT_REQUEST_MIB)) return this.job.sender.post(signal, request);
+    if (request.length <= mebibytes(DEFAULT_REQUEST_MIB)) return this.sender.post(signal, request);
     return { refusal: 'too-large', rejected: 0, message: `One record is over ${DEFAULT_REQUEST_MIB} MiB.` };
   }
 }

@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Job } from './job.js';
-import { Outbox } from './outbox.js';
 import type { Skip } from './report.js';
 import { encodeSpan, keyValues, type ImportedTrace } from './span.js';
 
@@ -10,16 +9,14 @@ const REMEMBERED_SPANS = 100_000;
 /** Sends the traces that an importer makes. An importer may hand over a growing run again: only what changed is sent. */
 export class TraceWriter {
   private readonly job: Job;
-  private readonly outbox: Outbox;
   private readonly sent = new LRUCache<string, string>({ maxSize: REMEMBERED_SPANS, sizeCalculation: () => 1 });
 
   constructor(job: Job) {
     this.job = job;
-    this.outbox = new Outbox(job);
   }
 
   async write({ traceId, service, spans }: ImportedTrace, at: Skip['at']): Promise<void> {
-    const { options, report } = this.job;
+    const { options, outbox, report } = this.job;
     const changed: string[] = [];
     for (const span of spans) {
       const json = encodeSpan(traceId, span);
@@ -38,10 +35,6 @@ export class TraceWriter {
     });
     const scopeSpans = `[{"scope":{"name":"spanwake.import"},"spans":[${changed.join(',')}]}]`;
     const items = Buffer.from(`{"resource":${JSON.stringify({ attributes })},"scopeSpans":${scopeSpans}}`);
-    await this.outbox.add({ signal: 'traces', items, records: changed.length, at });
-  }
-
-  flush(): Promise<void> {
-    return this.outbox.flush();
+    await outbox.add({ signal: 'traces', items, records: changed.length, report, at });
   }
 }

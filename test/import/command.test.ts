@@ -10,7 +10,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { REFUND } from '../interop/swarmkit/script.js';
 import { CLI, spanwake, useCollector } from '../support/collector.js';
 import { logs, log, span, traces } from '../support/otlp.js';
-import { LLOYAL, recording, scratch, scratchFile } from './support.js';
+import { imported, LLOYAL, recording, scratch, scratchFile } from './support.js';
 
 const collector = useCollector(['--max-request-mib', '1']);
 
@@ -101,6 +101,21 @@ describe('spanwake import', () => {
     expect([stored[0].big, Number(stored[0].nanos)]).toEqual(['9007199254740993', 123]);
   });
 
+  it('sends small files together, and books a rejected span against its own file and line', async () => {
+    const folder = scratch();
+    const line = (id: string, more = {}) => JSON.stringify(traces([{ ...span({ trace: 'small', id }), ...more }]));
+    for (const name of ['a', 'b', 'c']) writeFileSync(join(folder, `${name}.jsonl`), line(name));
+    expect((await imported(folder)).requests).toHaveLength(1);
+
+    appendFileSync(join(folder, 'b.jsonl'), `\n${line('bad', { traceId: '' })}`);
+    const reports = JSON.parse((await collector.cli('import', folder, '--json')).stdout);
+    expect(reports).toMatchObject([
+      { taken: { span: 1 }, rejected: 0, skipped: [] },
+      { taken: { span: 1 }, rejected: 1, skipped: [{ at: 2 }] },
+      { taken: { span: 1 }, rejected: 0, skipped: [] },
+    ]);
+  });
+
   it('names each source that it cannot use, and goes on', async () => {
     const cut = gzipSync(readFileSync(LLOYAL)).subarray(0, -300);
     const paths = ['missing.json', scratchFile('notes.json', '{"a":1}'), scratch(), scratchFile('cut.jsonl.gz', cut)];
@@ -131,7 +146,9 @@ describe('spanwake import', () => {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void server.close());
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    const file = () => scratchFile('a.json', JSON.stringify(traces([span({ trace: 't', id: 's' })])));
+    // Each fills a request.
+    const large = span({ trace: 't', id: 's', attributes: { pad: 'x '.repeat(2 ** 20) } });
+    const file = () => scratchFile('a.json', JSON.stringify(traces([large])));
     const { code, stdout, stderr } = await spanwake(['import', file(), file(), file(), '--url', url, '--key', 'k']);
     expect(keys).toEqual(Array(3).fill('Bearer k'));
     expect([code, stdout.match(/took 1 span/g)?.length]).toEqual([1, 1]);

@@ -31,7 +31,6 @@ export const agentSwarms: Format = {
         await writer.write(table.trace(row), line);
         job.report.take(table.noun);
       },
-      flush: () => writer.flush(),
     };
   },
 };

@@ -66,7 +66,6 @@ class LloyalReader implements Reader {
       );
     }
     if (this.changed || ended) await this.send(!ended, 1);
-    await this.writer.flush();
   }
 
   /** The file has no id and no clock. Its name and its first event stand in for them. */

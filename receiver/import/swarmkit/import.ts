@@ -22,10 +22,10 @@ export function stateFolderOf(path: string): string | undefined {
 }
 
 export async function importWorkspace(folder: string, job: Job): Promise<void> {
-  const { options, report, sender } = job;
+  const { options, outbox, report } = job;
   report.format = 'SwarmKit workspace';
   // SwarmKit promises its users that prompts stay on their machine.
-  const keepsText = sender.isLocal || options.sendText;
+  const keepsText = outbox.sender.isLocal || options.sendText;
   if (!keepsText) {
     report.note(
       'The collector is not on this machine, so no text was sent, and runs get no drift score. To send it, add --send-text.',
@@ -45,7 +45,7 @@ export async function importWorkspace(folder: string, job: Job): Promise<void> {
         if (trace) await writer.write(trace, `run ${runId}`);
         options.progress?.(report.path, index + 1, runs.length);
       }
-      await writer.flush();
+      await outbox.flush();
     } while (await nextPoll(options));
     const strays = state.strays();
     if (strays > 0) report.note(`Audit events and prompts that belong to no run were left out: ${strays}.`);

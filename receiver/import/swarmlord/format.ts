@@ -62,7 +62,6 @@ class SwarmlordReader implements Reader {
       }
       session.changed.clear();
     }
-    await this.writer.flush();
   }
 
   private startOf(exchange: Exchange): number {
