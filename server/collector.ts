@@ -7,6 +7,7 @@ import { RunAnalyser } from '../processors/run-analyser.js';
 import type { Reader } from '../query/reader.js';
 import { safeReason } from '../storage/failures.js';
 import { claimPort, hostAndPort } from '../storage/ports.js';
+import { lowerV8Threads } from '../storage/priority.js';
 import { SetAside } from '../storage/spool/set-aside.js';
 import { Spool } from '../storage/spool/spool.js';
 import { Access } from './access/access.js';
@@ -180,6 +181,7 @@ export class Collector {
       this.pipeline.add(segment);
     }
     this.retainer.start(() => this.pipeline.flush());
+    lowerV8Threads();
     this.listeners = await listen(this.settings, this.ingest, createApp(this));
     this.drift.start(this.settings.publicUrl ?? this.listeners.http);
     this.access.announce(this.listeners.http);

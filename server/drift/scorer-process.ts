@@ -1,15 +1,15 @@
 // The model runs here, in a process of its own: a crash in its native code cannot take the collector with it.
-import { getPriority, setPriority } from 'node:os';
 import { messageOf } from '../../model/errors.js';
 import { cached, type Embed, loadEmbedder } from '../../processors/drift/embedder.js';
 import { distanceBetween, scoreTrajectory } from '../../processors/drift/scorer.js';
 import { safeReason } from '../../storage/failures.js';
+import { giveWay, NICER_BY } from '../../storage/priority.js';
 import type { TaskReply, TaskRequest, Tasks } from './messages.js';
 
 let embed: Embed;
 
 // Acknowledgements and roll-ups come first.
-setPriority(Math.min(19, getPriority() + 5));
+giveWay(NICER_BY + 5);
 
 const tasks: Tasks = {
   async load({ files, cache }) {

@@ -2,6 +2,7 @@
 import { libchdbPath } from 'chdb/libchdb';
 import { DataType, load, open } from 'ffi-rs';
 import { tryLock } from '../file-lock.js';
+import { giveWay } from '../priority.js';
 
 const RLIMIT_CORE = 4;
 
@@ -12,6 +13,17 @@ const SERVE = `
   SYSTEM START LISTEN HTTP;
   SYSTEM START LISTEN TCP;
   SELECT count() FROM file('-', LineAsString) FORMAT Null`;
+
+// In a process group of its own, so that Ctrl-C reaches the collector alone, which drains into the engine first. It stays
+// in the collector's session: Linux shares the cores between sessions, and heeds priorities only within one.
+load({
+  library: 'libc',
+  funcName: 'setpgid',
+  retType: DataType.I32,
+  paramsType: [DataType.I32, DataType.I32],
+  paramsValue: [0, 0],
+});
+giveWay();
 
 if (!tryLock(lockFile)) {
   console.error(`another engine has ${dataPath} open`);

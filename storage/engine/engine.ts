@@ -58,8 +58,7 @@ export class Engine {
     const scratch = mkdtempSync(join(settings.directory, 'start-'));
     try {
       const args = [PROGRAM, lockFile, join(settings.directory, 'data'), writeEngineConfig(settings)];
-      // Detached, so that Ctrl-C reaches the collector alone, which drains into the engine first.
-      this.child = spawn(process.execPath, args, { cwd: scratch, stdio: ['pipe', 'ignore', 'pipe'], detached: true });
+      this.child = spawn(process.execPath, args, { cwd: scratch, stdio: ['pipe', 'ignore', 'pipe'] });
       this.lastOutput = '';
       this.exited = once(this.child, 'close').catch((error: unknown) => (this.lastOutput = messageOf(error)));
       this.child.stdin.on('error', () => {});
