@@ -48,6 +48,7 @@ export default async function run(args: string[]): Promise<void> {
           Backend: backend,
           'Top load': tops[index],
           Load: rate,
+          Requests: waits.length,
           'p50 ms': p50,
           'p99 ms': p99,
         });

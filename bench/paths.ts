@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Command } from 'commander';
 import type { DashboardInfo } from '../model/dashboard.js';
@@ -46,7 +47,8 @@ async function timeAll(size: number): Promise<Times> {
     const runs = await timeIngest(target, size, times);
     await timeImports(target, size, times);
     await timeReads(target, runs, times);
-    times.set('tail: delay of a span', await tailDelayMs(target));
+    times.set('tail: delay of a span, one a second', await tailDelayMs(target, 5, 1000));
+    times.set('tail: delay of a span, with no pause', await tailDelayMs(target, 21, 0));
     await target.pause();
     times.set('serve: start on that data', await timeMs(async () => (target = await startSpanwake(target.folder))));
   } finally {
@@ -142,13 +144,14 @@ async function timeReads(target: SpanwakeTarget, [long, other]: string[], times:
     times.set(`spanwake ${line}`, await medianMs(() => command(target, ...fill(line).split(' ')), 3));
 }
 
-async function tailDelayMs(target: SpanwakeTarget): Promise<number> {
+async function tailDelayMs(target: SpanwakeTarget, spans: number, pauseMs: number): Promise<number> {
   const events = ((await fetch(`${target.http}/api/tail`)).body as ReadableStream<Uint8Array>)
     .pipeThrough(new TextDecoderStream())
     .getReader();
   const sender = new Sender(target, 'protobuf');
   const delays = [];
-  for (const { body } of oneSpanRequests(new Random(0), 5, Date.now())) {
+  for (const { body } of oneSpanRequests(new Random(spans), spans, Date.now())) {
+    await sleep(pauseMs);
     const arrives = async (): Promise<void> => {
       await sender.send(body);
       while (!(await events.read()).value?.includes('"spanId"'));

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Database } from '../../storage/database.js';
 import { OWNER_LOGIN } from '../../storage/schema/script.js';
-import { countOf, freePort, LOOPBACK, scratchFolder, startServer, stopServer, type Target } from './target.js';
+import { countOf, freePort, LOOPBACK, scratchFolder, startServer, stopServer, until, type Target } from './target.js';
 
 export const CLI = createRequire(import.meta.url).resolve('#dist/cli/main.js');
 
@@ -32,6 +32,9 @@ export async function startSpanwake(folder = scratchFolder()): Promise<SpanwakeT
   const child = await startServer(process.execPath, args.map(String), httpPort, {
     SPANWAKE_DRIFT: 'false',
   });
+  const http = `http://${LOOPBACK}:${httpPort}`;
+  // The port also opens for a moment earlier, when the collector checks that it is free.
+  await until(async () => (await fetch(`${http}/healthz`).catch(() => undefined)) !== undefined, 20);
   const password = readFileSync(join(folder, 'engine-password'), 'utf8').trim();
   const database = new Database({
     url: `http://${LOOPBACK}:${sqlPort}`,
@@ -39,7 +42,6 @@ export async function startSpanwake(folder = scratchFolder()): Promise<SpanwakeT
     password,
     database: 'spanwake',
   });
-  const http = `http://${LOOPBACK}:${httpPort}`;
   const pause = async (): Promise<void> => {
     await database.close();
     await stopServer(child);

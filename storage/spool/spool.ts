@@ -5,12 +5,12 @@ import { mkdir, open, readdir, rm, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../model/errors.js';
 import { mebibytes } from '../../model/limits.js';
+import { SealTimer } from './seal-timer.js';
 import { checkSegmentFormat, MARKER_BYTES, SEGMENT_HEADER, syncDirectory, type Segment } from './segment.js';
 import type { SetAside } from './set-aside.js';
 
-/** A segment becomes one insert, so these two trade the size of inserts against how soon a record can be queried. */
+/** A segment becomes one insert, and large ones cost ClickHouse least. */
 export const SEGMENT_BYTES = mebibytes(28);
-const SEGMENT_AGE_MS = 1000;
 
 interface Append {
   frame: Buffer;
@@ -21,7 +21,6 @@ interface Append {
 interface OpenSegment extends Segment {
   file: FileHandle;
   marker: Buffer;
-  timer: NodeJS.Timeout;
 }
 
 /** The write-ahead log between acknowledgement and ClickHouse. Frames that arrive together share one sync. */
@@ -33,6 +32,7 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
   readonly setAside: SetAside;
   private readonly directory: string;
   private readonly mostBytes: number;
+  private readonly timer = new SealTimer(() => void this.seal());
   private nextId = 1;
   private current?: OpenSegment;
   private waiting: Append[] = [];
@@ -103,13 +103,17 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
       const header = segment.bytes === 0 ? [SEGMENT_HEADER] : [];
       const expected = header.length * SEGMENT_HEADER.length + frames.length * MARKER_BYTES + size;
       const marked = frames.flatMap((frame) => [segment.marker, frame]);
-      const { bytesWritten } = await segment.file.writev([...header, ...marked]);
+      const writing = segment.file.writev([...header, ...marked]);
+      // A new file's name goes to disk beside its first frames. They are borrowed, so the write must end either way.
+      if (segment.bytes === 0) await Promise.all([syncDirectory(this.directory).finally(() => writing), writing]);
+      const { bytesWritten } = await writing;
       if (bytesWritten < expected) throw new Error('the disk is full');
       this.fault = undefined;
       segment.bytes += expected;
       this.bytes += expected - size;
       for (const { resolve } of group) resolve(segment.id);
       if (segment.bytes >= SEGMENT_BYTES) await this.sealCurrent();
+      else this.timer.written(segment.bytes);
     } catch (error) {
       this.bytes -= size;
       this.fault = messageOf(error);
@@ -129,18 +133,14 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
     const path = join(this.directory, `${String(id).padStart(12, '0')}-${marker.toString('hex')}.spool`);
     // With O_DSYNC, a write returns only when its data is on disk.
     const file = await open(path, constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL | constants.O_DSYNC, 0o600);
-    await syncDirectory(this.directory).catch(async (error: unknown) => {
-      await file.close();
-      throw error;
-    });
-    return { id, path, bytes: 0, file, marker, timer: setTimeout(() => void this.seal(), SEGMENT_AGE_MS) };
+    return { id, path, bytes: 0, file, marker };
   }
 
   private async sealCurrent(): Promise<void> {
     if (!this.current) return;
-    const { file, timer, id, path, bytes } = this.current;
+    const { file, id, path, bytes } = this.current;
     this.current = undefined;
-    clearTimeout(timer);
+    this.timer.sealed();
     // Every acknowledged byte is synced already, so a failure to close loses nothing.
     await file.close().catch(() => {});
     this.emit('sealed', { id, path, bytes });
