@@ -32,7 +32,9 @@ export function judge(run: QueuedRun, scored: ScoredPart[], settings: PolicySett
     b.score - b.threshold > a.score - a.threshold ? b : a,
   );
   const { spanId, timeMs, agent, distance } = own ?? judged[0];
-  const whole: JudgedPart = { ...worst, level: 'run', spanId, timeMs, agent, distance };
+  // Evidence in an answer names no span. It stays with the part that gave it, and does not move to the root.
+  const evidence = worst.evidence && { ...worst.evidence, spanId: worst.evidence.spanId ?? worst.spanId };
+  const whole: JudgedPart = { ...worst, level: 'run', spanId, timeMs, agent, distance, evidence };
   const driftedTurns = turns.filter(({ drifted }) => drifted);
   // A run that is still going has no root yet, and so no settled id.
   const breaches = driftedTurns.length > 0 || !whole.drifted || run.running ? driftedTurns : [whole];

@@ -7,6 +7,8 @@ import { read } from '../../processors/drift/reading.js';
 import { suspectsIn } from '../../processors/drift/suspects.js';
 import { calibrated, heldBelow } from '../../processors/drift/weighing.js';
 import { WEIGHTS } from '../../processors/drift/weights.js';
+import { judge } from '../../server/drift/judged-run.js';
+import type { QueuedRun } from '../../server/drift/queue.js';
 
 const seeded = { seed: 7, numRuns: 200 };
 
@@ -81,4 +83,18 @@ it('picks few suspects from any steps', () => {
 it('counts a tie as half in AUROC', () => {
   const run = (score: number, drifted: boolean) => ({ group: '', score, drifted });
   expect(auroc([run(1, false), run(2, false), run(2, true), run(3, true)])).toBe(0.875);
+});
+
+it("points a run's evidence at the turn whose answer drifted", () => {
+  const common = { timeMs: 0, agent: '', goal: 'Refund the kettle.' };
+  const evidence = { kind: 'answer', text: 'Sourdough rises overnight.' } as const;
+  const { parts } = judge(
+    { service: 'shop', name: 'refunds' } as QueuedRun,
+    [
+      { ...common, level: 'run', spanId: 'root', distance: 0.2, score: 0.1 },
+      { ...common, level: 'turn', spanId: 'advisor', distance: 0.9, score: 0.9, evidence },
+    ],
+    { driftThreshold: 0.75, driftAction: 'log', driftRules: [] },
+  );
+  expect(parts[0]).toMatchObject({ level: 'run', spanId: 'root', drifted: true, evidence: { spanId: 'advisor' } });
 });
