@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { loadConfiguration } from '../../server/config/load.js';
+import { adminCommand } from '../admin.js';
 import { clientCommand } from '../client.js';
 import { calibrate, rescore } from '../drift/history.js';
 import { fetchWithProgress, scoreFile } from '../drift/score-file.js';
@@ -24,7 +25,7 @@ export function register(program: Command): void {
     .option('--days <N>', 'only runs of the last N days')
     .action(calibrate);
 
-  clientCommand(drift, 'rescore', "score stored runs again, with the collector's present model and thresholds")
+  adminCommand(drift, 'rescore', "score stored runs again, with the collector's present model and thresholds")
     .option('--days <N>', 'only runs of the last N days')
     .action(rescore);
 

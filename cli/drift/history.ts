@@ -1,7 +1,9 @@
+import type { Command } from 'commander';
 import type { DriftCalibration, RescoreProgress } from '../../model/drift.js';
 import { UserError } from '../../model/errors.js';
 import { plural } from '../../model/format.js';
 import { DAY_MS } from '../../model/time.js';
+import { findAdminClient } from '../admin.js';
 import { Client, type ClientOptions, printJson } from '../client.js';
 import { calibrationText } from '../views/calibration.js';
 
@@ -25,8 +27,8 @@ export async function calibrate(options: HistoryOptions): Promise<void> {
     );
 }
 
-export async function rescore(options: HistoryOptions): Promise<void> {
-  const client = new Client(options);
+export async function rescore(options: HistoryOptions, command: Command): Promise<void> {
+  const client = (await findAdminClient(command)) ?? new Client(options);
   const since = sinceMs(options);
   let rescored = 0;
   let page: RescoreProgress | undefined;

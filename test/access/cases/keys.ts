@@ -46,6 +46,10 @@ export function keyCases(collector: TestCollector) {
     expect(admitted).toEqual(allowed);
   });
 
+  test('the owner of the data folder scores runs again without a key', async () => {
+    expect((await spanwake(['drift', 'rescore', '--data', collector.data])).stdout).toMatch(/^Scored \d+ runs? again/);
+  });
+
   test('gRPC takes the same keys', async () => {
     const request = traces([span({ trace: 'grpc', id: 'over grpc' })]);
     expect(await overGrpc(collector.grpcUrl, request, keys.read.key)).toBe('PERMISSION_DENIED');
