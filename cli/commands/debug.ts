@@ -34,7 +34,8 @@ async function debug(run: string | undefined, options: Options): Promise<void> {
     return printJson({ steps: verbose ? items : items.map((step) => ({ ...step, records: undefined })), more });
   if (items.length === 0) console.log(`This run has no model calls${options.agent ? ' by that agent' : ''}.`);
   items.forEach((step, index) => console.log((index > 0 ? '\n' : '') + stepText(step, verbose)));
-  if (more) console.log(dim('\nThere are more model calls: raise --limit, or name an --agent.'));
+  if (more)
+    console.log(dim(`\nThere are more model calls: raise --limit${options.agent ? '' : ', or name an --agent'}.`));
 }
 
 async function findSteps(

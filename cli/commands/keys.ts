@@ -28,7 +28,7 @@ export function register(program: Command): void {
     .option('--name <TEXT>', 'what it is for', '')
     .option('--ingest', 'it may send records')
     .option('--read', "it may read its tenant's data")
-    .option('--gateway', 'it may send records that name their own tenant')
+    .option('--gateway', 'it may send records that name their own tenant; with --ingest, also those that name none')
     .option('--metrics', 'it may scrape /metrics')
     .option('--admin', 'it may read every tenant, and manage keys, erasure and backups')
     .action(add);

@@ -44,7 +44,7 @@ export function UsageSection({ step: { facts, usage: counted, costByKind } }: { 
   const tokens = tokensByKind(facts);
   const kinds = (Object.keys(KINDS) as (keyof typeof KINDS)[]).filter((kind) => tokens[kind]);
   const typical = (facts.costUsd ?? 0) / 5;
-  const source = facts.costSource ? COST_SOURCES[facts.costSource] : 'no price is known';
+  const source = facts.costSource ? COST_SOURCES[facts.costSource] : counted && 'no price is known';
   return (
     <Section title="Tokens and cost" aside={facts.finishReason && `finish reason: ${facts.finishReason}`}>
       {kinds.length > 0 && (

@@ -41,8 +41,10 @@ export function DriftTab(): ReactNode {
       <Notice title="Not scored yet">The score will appear here by itself.</Notice>
     ) : (
       <Notice title="Nothing to score">
-        Drift compares what a run was asked with what it did. This run has no text to compare: have the runtime send its
-        messages, or import its files.
+        Drift compares what a run was asked with what it did.{' '}
+        {run.goal
+          ? 'This run has no answer to compare.'
+          : 'This run has no text to compare: have the runtime send its messages, or import its files.'}
       </Notice>
     );
   }

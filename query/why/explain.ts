@@ -52,7 +52,7 @@ function summarise(run: Run): string {
   const { name, outcome, outcomeReason, usage } = run;
   const ending = `${name} ${ENDINGS[outcome]} ${formatDuration(run.durationMs)}`;
   const unreported = outcome === 'unknown' ? ', and did not say how it ended' : '';
-  const reason = outcomeReason && outcome !== 'completed' ? `: ${quote(outcomeReason)}` : '.';
+  const reason = outcomeReason && outcome !== 'completed' ? `: ${quote(outcomeReason)}` : '';
   const tokens = totalTokens(usage);
   const work = [
     run.modelCallCount && plural(run.modelCallCount, 'model call'),
@@ -64,5 +64,6 @@ function summarise(run: Run): string {
   ].filter(Boolean);
   const made =
     work.length > 0 ? ` It made ${listed(work)}${spent.length > 0 ? `, for ${spent.join(' and ')}` : ''}.` : '';
-  return ending + unreported + reason + made;
+  const stop = /[.!?]”$/.test(reason) ? '' : '.';
+  return ending + unreported + reason + stop + made;
 }
