@@ -7,7 +7,7 @@ import { networkCases } from './cases/network.js';
 import { openCases } from './cases/open.js';
 import { tenantCases } from './cases/tenants.js';
 
-const collector = useCollector();
+const collector = useCollector(['--ingest-threads', '1']);
 
 describe('with no keys', () => openCases(collector));
 describe('keys', () => keyCases(collector));

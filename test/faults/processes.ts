@@ -1,7 +1,5 @@
 // Linux only: these read /proc.
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { withDatabase, type Database } from '../../storage/database.js';
 import type { TestCollector } from '../support/collector.js';
 
 function readProc(pid: number, file: string) {
@@ -23,13 +21,6 @@ export function childrenOf({ process: { pid } }: TestCollector, program = '') {
 export const isRunning = (pid: number) => /\nState:\t[^Z]/.test(readProc(pid, 'status'));
 
 export const peakMegabytes = (pid: number) => (Number(/VmHWM:\s*(\d+)/.exec(readProc(pid, 'status'))![1]) * 1024) / 1e6;
-
-/** Works on the embedded engine's private tables. */
-export function asOwner<T>({ data, sqlUrl }: TestCollector, work: (database: Database) => Promise<T>) {
-  const password = readFileSync(join(data, 'engine-password'), 'utf8').trim();
-  const connection = { url: sqlUrl, username: 'spanwake', password, database: 'spanwake' };
-  return withDatabase(connection, work);
-}
 
 export async function metricsOf(collector: TestCollector): Promise<Record<string, number>> {
   const lines = (await (await collector.fetch('/metrics')).text()).split('\n').filter((line) => /^\w/.test(line));

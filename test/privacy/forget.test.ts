@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { temporaryFolder, TestCollector, useCollector } from '../support/collector.js';
 import { agent, chat, keyValues, log, logs, metrics, nanos, span, T0, traceId, traces } from '../support/otlp.js';
-import { asOwner, filesHolding, said, tablesHolding } from './support.js';
+import { asOwner } from '../support/owner.js';
+import { filesHolding, said, tablesHolding } from './support.js';
 
 const ARGS = ['--drift', 'off'];
 const collector = useCollector(ARGS);

@@ -14,7 +14,8 @@ import {
   traceId,
   traces,
 } from '../support/otlp.js';
-import { allViews, asOwner, daysAgo, said, tablesHolding } from './support.js';
+import { asOwner } from '../support/owner.js';
+import { allViews, daysAgo, said, tablesHolding } from './support.js';
 
 const NO_DRIFT = ['--drift', 'off'];
 const collector = useCollector(NO_DRIFT);

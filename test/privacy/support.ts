@@ -1,25 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Database } from '../../storage/database.js';
+import { DAY_MS } from '../../model/time.js';
 import type { TestCollector } from '../support/collector.js';
 import { T0 } from '../support/otlp.js';
+import { asOwner } from '../support/owner.js';
 
-const DAY_MS = 86_400_000;
 const NOW = Date.now();
 
 /** The `at` of a span that began this many days ago. */
 export const daysAgo = (days: number) => NOW - days * DAY_MS - T0;
 
 export const said = (role: string, content: string) => JSON.stringify([{ role, parts: [{ type: 'text', content }] }]);
-
-export const ownerPassword = ({ data }: TestCollector) => readFileSync(join(data, 'engine-password'), 'utf8').trim();
-
-/** Runs a query as the collector's own login, which reads the tables behind the views. */
-export async function asOwner<T>(collector: TestCollector, work: (database: Database) => Promise<T>) {
-  const password = ownerPassword(collector);
-  const database = new Database({ url: collector.sqlUrl, database: 'spanwake', username: 'spanwake', password });
-  return work(database).finally(() => database.close());
-}
 
 /** The tables that hold this text in any column of any row, expired and superseded rows included. */
 export function tablesHolding(collector: TestCollector, text: string) {

@@ -7,7 +7,7 @@ import { ERROR_NAMES } from '../../storage/failures.js';
 import { encodeFrame } from '../../storage/spool/frame.js';
 import { SetAside } from '../../storage/spool/set-aside.js';
 import { eventually, Load } from '../faults/load.js';
-import { asOwner, childrenOf, isRunning, metricsOf, problemsOf, statusOf } from '../faults/processes.js';
+import { childrenOf, isRunning, metricsOf, problemsOf, statusOf } from '../faults/processes.js';
 import {
   crashableCollector,
   crashWorker,
@@ -18,6 +18,7 @@ import {
 } from '../faults/scenarios.js';
 import { spanwake } from '../support/collector.js';
 import { chat, span, traces } from '../support/otlp.js';
+import { asOwner } from '../support/owner.js';
 
 const collector = crashableCollector(NO_DRIFT);
 const load = new Load(collector, 8);

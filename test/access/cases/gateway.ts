@@ -51,7 +51,9 @@ export function gatewayCases(collector: TestCollector) {
     const key = await addKey(collector, '--gateway', '--ingest', '--tenant', 'edge');
     const invalid = [child('invalid'), root('invalid', '*')];
     const contested = [child('two'), root('two', 'hooli'), root('two', 'initech', 'other root')];
-    const request = traces([child('own'), ...invalid, ...contested], { 'service.name': 'mixed' });
+    // Large enough to go to an ingest thread.
+    const resource = { 'service.name': 'mixed', padding: 'x '.repeat(40_000) };
+    const request = traces([child('own'), ...invalid, ...contested], resource);
     expect(await send(key, request)).toMatchObject({ rejectedSpans: '3' });
     expect(await stored('mixed')).toEqual(['edge', 'hooli', 'initech']);
   });

@@ -6,10 +6,10 @@ import { FILTERS } from '../../../model/dashboard.js';
 import { nativeAttributes } from '../../../model/native-attributes.js';
 import { TENANT_TABLES } from '../../../storage/erase.js';
 import { VIEWS } from '../../../storage/schema/views/index.js';
-import { asOwner, ownerPassword } from '../../privacy/support.js';
 import { CLI, TestCollector } from '../../support/collector.js';
 import { agent, chat, keyValues, log, logs, metrics, nanos } from '../../support/otlp.js';
 import { span, spanId, T0, tool, traceId, traces } from '../../support/otlp.js';
+import { asOwner, ownerPassword } from '../../support/owner.js';
 import { addKey, bearer, call, directSql } from '../support.js';
 
 /** A run with a row in every view. Its ids are the same for each tenant, and all its words are the tenant's own. */
