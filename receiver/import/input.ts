@@ -1,4 +1,4 @@
-import { fstatSync, statSync } from 'node:fs';
+import { fstatSync, readFileSync, statSync } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { addAbortSignal, pipeline, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -48,6 +48,13 @@ async function* pipeChunks({ stop, progress }: ImportOptions): AsyncGenerator<Bu
 
 /** When followed, it ends once the file has been rotated or emptied, and the caller starts on the new one. */
 async function* fileChunks(path: string, options: ImportOptions): AsyncGenerator<Buffer> {
+  // Handing each step to another thread costs more than reading a small file.
+  const stats = statSync(path);
+  if (!options.follow && stats.isFile() && stats.size > 0 && stats.size <= CHUNK_BYTES) {
+    options.progress?.(path, stats.size, stats.size);
+    yield readFileSync(path);
+    return;
+  }
   const file = await open(path);
   try {
     const opened = await file.stat();

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DEFAULT_REQUEST_MIB, mebibytes } from '../../model/limits.js';
 import type { Signal } from '../../model/vocabulary.js';
 import { halve, RECORD_NOUNS, requestOf, resourceLists, type ResourceList } from './otlp-request.js';
@@ -27,7 +28,8 @@ export class Outbox {
   async add(parcel: Parcel): Promise<void> {
     this.parcels.push(parcel);
     this.bytes += parcel.items.length;
-    if (this.bytes >= BATCH_BYTES) await this.dispatch();
+    // A source that reads without waiting would keep the request before from travelling, and Ctrl-C from being heard.
+    await (this.bytes >= BATCH_BYTES ? this.dispatch() : nextTurn());
   }
 
   async flush(): Promise<void> {

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Decision } from '../../model/facts.js';
-import { nativeAttributes, type NativeFields } from '../../model/native-attributes.js';
-import { STATUSES, type Status } from '../../model/vocabulary.js';
+import type { NativeFields } from '../../model/native-attributes.js';
+import type { Status } from '../../model/vocabulary.js';
 
 export type Attributes = Record<string, unknown>;
 
@@ -39,7 +39,7 @@ export interface ImportedTrace {
 
 /** A span id that depends only on what names the span in its source, so that a second import changes nothing. */
 export function spanIdOf(...names: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(names)).digest('hex').slice(0, 16);
+  return hash('sha256', JSON.stringify(names)).slice(0, 16);
 }
 
 /** A decision as a step of its own, so that it shows in the tree. */
@@ -80,40 +80,4 @@ export function latest(times: Iterable<number | undefined>): number {
   let last = -Infinity;
   for (const time of times) if (time !== undefined && time > last) last = time;
   return last;
-}
-
-/** One span as OTLP/JSON. */
-export function encodeSpan(traceId: string, span: ImportedSpan): string {
-  return JSON.stringify({
-    traceId,
-    spanId: span.spanId,
-    parentSpanId: span.parentSpanId,
-    name: span.name,
-    kind: 1,
-    startTimeUnixNano: nanoseconds(span.startMs),
-    endTimeUnixNano: nanoseconds(Math.max(span.startMs, span.endMs)),
-    status: { code: STATUSES.indexOf(span.error ? 'error' : (span.status ?? 'unset')), message: span.error },
-    attributes: keyValues({ ...span.attributes, ...nativeAttributes({ ...span.fields, imported: true }) }),
-    events: span.events?.map((event) => ({
-      name: event.name,
-      timeUnixNano: nanoseconds(event.timeMs),
-      attributes: keyValues({ ...event.attributes, ...nativeAttributes(event.fields ?? {}) }),
-    })),
-  });
-}
-
-export function keyValues(attributes: Attributes): object[] {
-  return Object.entries(attributes)
-    .filter(([, value]) => value !== undefined && value !== null)
-    .map(([key, value]) => ({ key, value: anyValue(value) }));
-}
-
-function anyValue(value: unknown): object {
-  if (typeof value === 'boolean') return { boolValue: value };
-  if (typeof value === 'number') return Number.isSafeInteger(value) ? { intValue: value } : { doubleValue: value };
-  return { stringValue: typeof value === 'string' ? value : JSON.stringify(value) };
-}
-
-function nanoseconds(ms: number): string {
-  return `${Math.round(ms * 1000)}000`;
 }

@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Job } from './job.js';
 import type { Skip } from './report.js';
-import { encodeSpan, keyValues, type ImportedTrace } from './span.js';
+import { attributesJson, spanJson } from './span-json.js';
+import type { ImportedTrace } from './span.js';
 
 const REMEMBERED_SPANS = 100_000;
 
@@ -19,7 +20,7 @@ export class TraceWriter {
     const { options, outbox, report } = this.job;
     const changed: string[] = [];
     for (const span of spans) {
-      const json = encodeSpan(traceId, span);
+      const json = spanJson(traceId, span);
       const key = traceId + span.spanId;
       const digest = hash('sha1', json, 'base64');
       const before = this.sent.get(key);
@@ -29,12 +30,12 @@ export class TraceWriter {
       changed.push(json);
     }
     if (changed.length === 0) return;
-    const attributes = keyValues({
+    const attributes = attributesJson({
       'service.name': options.service ?? service,
       'deployment.environment.name': options.environment,
     });
     const scopeSpans = `[{"scope":{"name":"spanwake.import"},"spans":[${changed.join(',')}]}]`;
-    const items = Buffer.from(`{"resource":${JSON.stringify({ attributes })},"scopeSpans":${scopeSpans}}`);
+    const items = Buffer.from(`{"resource":{${attributes}},"scopeSpans":${scopeSpans}}`);
     await outbox.add({ signal: 'traces', items, records: changed.length, report, at });
   }
 }

@@ -57,14 +57,14 @@ export const KNOWN_FAMILY =
   /^(scope|prompt|branch|pool|agent|spine|tool|bm25|rerank|entailment|generate|diverge|source):/;
 
 const LABELS = new Set('name role speaker reason guard tool attemptedTool callId sourceName key phase'.split(' '));
-const ENVELOPE = ['type', 'ts', 'parentTraceId'];
+const ENVELOPE = ['type', 'ts', 'parentTraceId', 'pressure'];
 
 /** An event's fields, but for those that the caller has put to better use. */
 export function fieldsOf(event: LloyalEvent, ...used: string[]): ReturnType<typeof splitFields> {
-  const { pressure, ...rest } = event;
-  const fields: Attributes = { ...rest };
+  const { pressure } = event;
+  const fields: Attributes = {};
+  for (const key in event) if (!ENVELOPE.includes(key) && !used.includes(key)) fields[key] = event[key];
   for (const [key, value] of Object.entries(pressure ?? {})) fields[`pressure.${key}`] = value;
-  for (const key of [...ENVELOPE, ...used]) delete fields[key];
   return splitFields('lloyal.', fields, LABELS);
 }
 

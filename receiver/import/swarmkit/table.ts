@@ -28,10 +28,11 @@ export class Table<Schema extends z.ZodObject> {
 
   /** The valid rows that meet a condition. Others are reported, once. */
   rows(condition: string, ...parameters: unknown[]): z.output<Schema>[] {
-    return this.select(() => `${this.columns} FROM ${this.name} WHERE ${condition}`, parameters).flatMap((row) => {
-      for (const [key, value] of Object.entries(row)) {
-        if (value instanceof ArrayBuffer) row[key] = Buffer.from(value).toString();
-      }
+    // The driver is slow for each cell, so a row is one. It is read as bytes, as text need not be UTF-8.
+    const query = (): string =>
+      `CAST(json_object(${this.columns}) AS BLOB) AS json FROM ${this.name} WHERE ${condition}`;
+    return this.select(query, parameters).flatMap(({ json }) => {
+      const row = JSON.parse(Buffer.from(json as ArrayBuffer).toString()) as Row;
       const { data, error } = this.schema.safeParse(row);
       if (error) this.skipOnce(row.rowid, `${basename(this.file)}, row ${row.rowid}`, problemOf(error));
       return data ? [data] : [];
@@ -66,11 +67,10 @@ export class Table<Schema extends z.ZodObject> {
     if (!existsSync(this.file)) return false;
     this.database ??= new Database(`${pathToFileURL(this.file).href}?${this.mode()}`, { timeout: 5000 });
     const present = this.database.prepare(`PRAGMA table_info(${this.name})`).all() as { name: string }[];
-    // Text is read as bytes: the driver would end it at a NUL.
     const wanted = present
       .filter(({ name }) => Object.hasOwn(this.schema.shape, name))
-      .map(({ name }) => `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name}) AS ${name}`);
-    if (wanted.length > 0) this.columns = ['rowid AS rowid', ...wanted].join(', ');
+      .map(({ name }) => `'${name}', ${jsonCell(name)}`);
+    if (wanted.length > 0) this.columns = ["'rowid', rowid", ...wanted].join(', ');
     return wanted.length > 0;
   }
 
@@ -88,4 +88,12 @@ export class Table<Schema extends z.ZodObject> {
     if (!this.reported.has(key)) this.report.skip(at, reason);
     this.reported.add(key);
   }
+}
+
+/** JSON takes no bytes, and by itself would round a real number to 15 digits. */
+function jsonCell(column: string): string {
+  return `CASE typeof(${column})
+    WHEN 'blob' THEN CAST(${column} AS TEXT)
+    WHEN 'real' THEN json(quote(${column}))
+    ELSE ${column} END`;
 }
