@@ -24,9 +24,12 @@ export function nestUsage<Row extends Usage>(row: Row): Omit<Row, keyof Usage> &
 
 /** Leaves out what is unknown, which SQL gives as NULL or as empty text. */
 export function known<Row extends object>(row: Row): Row {
-  const isKnown = ([field, value]: [string, unknown]): boolean =>
-    value !== null && (value !== '' || field === 'name' || field === 'runName');
-  return Object.fromEntries(Object.entries(row).filter(isKnown)) as Row;
+  const kept = {} as Row;
+  for (const field in row) {
+    const value = row[field];
+    if (value !== null && (value !== '' || field === 'name' || field === 'runName')) kept[field] = value;
+  }
+  return kept;
 }
 
 /** Where a page ended: a time, and whatever orders the rows that share it. */

@@ -1,30 +1,29 @@
 // Records as OTLP/JSON, with their values' types and every digit of their integers and times.
-import { parseJson, ValueType, type Attribute } from '../../model/attributes.js';
+import { parseJson, perKey, ValueType, type Attribute } from '../../model/attributes.js';
 import type { Emitter, TraceRecord } from '../../model/record.js';
 import { STATUSES } from '../../model/vocabulary.js';
 
 export function recordJson(record: TraceRecord): string {
-  const { traceId, name, level, startNs, rare = {} } = record;
-  const common = {
-    traceId,
-    flags: record.flags || undefined,
-    attributes: keyValues(record.attributes),
-    droppedAttributesCount: rare.droppedAttributes,
-  };
+  const { traceId, name, level, startNs, attributes, rare = {} } = record;
+  const flags = record.flags || undefined;
+  const droppedAttributesCount = rare.droppedAttributes;
   if (record.signal === 'log') {
-    return JSON.stringify({
-      ...common,
+    const log = {
+      traceId,
+      flags,
       spanId: record.parentSpanId || undefined,
       timeUnixNano: String(startNs),
       observedTimeUnixNano: rare.observedTimeNs,
       eventName: name || undefined,
       severityNumber: level || undefined,
       severityText: rare.severityText,
-      body: record.body && anyValue(record.body),
-    });
+      droppedAttributesCount,
+    };
+    return objectJson(log, attributes, record.body && `,"body":${anyValue(record.body)}`);
   }
-  return JSON.stringify({
-    ...common,
+  const span = {
+    traceId,
+    flags,
     spanId: record.spanId,
     parentSpanId: record.parentSpanId || undefined,
     traceState: rare.traceState,
@@ -33,53 +32,54 @@ export function recordJson(record: TraceRecord): string {
     startTimeUnixNano: String(startNs),
     endTimeUnixNano: String(startNs + record.durationNs),
     status: { code: STATUSES.indexOf(record.status), message: record.statusMessage || undefined },
-    events: record.events.map((event) => ({
-      name: event.name,
-      timeUnixNano: String(event.timeNs),
-      attributes: keyValues(event.attributes),
-    })),
-    links: record.links?.map((link) => ({ ...link, attributes: keyValues(link.attributes) })),
+    droppedAttributesCount,
     droppedEventsCount: rare.droppedEvents,
     droppedLinksCount: rare.droppedLinks,
-  });
+  };
+  const events = record.events.map((event) =>
+    objectJson({ name: event.name, timeUnixNano: String(event.timeNs) }, event.attributes),
+  );
+  const links = record.links?.map(({ attributes: own, ...link }) => objectJson(link, own));
+  return objectJson(span, attributes, `,"events":[${events}]${links ? `,"links":[${links}]` : ''}`);
 }
 
 /** One item of `resourceSpans` or `resourceLogs`, around records that are JSON already. */
 export function resourceJson(emitter: Emitter, signal: TraceRecord['signal'], records: string[]): string {
   const [scopes, list] = signal === 'span' ? ['scopeSpans', 'spans'] : ['scopeLogs', 'logRecords'];
-  const open = (value: object): string => JSON.stringify(value).slice(0, -1);
-  const resource = open({
-    resource: { attributes: keyValues(emitter.resource) },
-    schemaUrl: emitter.resourceSchemaUrl || undefined,
-  });
-  const scope = open({
-    scope: { name: emitter.scopeName, version: emitter.scopeVersion, attributes: keyValues(emitter.scopeAttributes) },
-    schemaUrl: emitter.scopeSchemaUrl || undefined,
-  });
-  return `${resource},"${scopes}":[${scope},"${list}":[${records.join(',')}]}]}`;
+  const schema = (url: string): string => (url ? `,"schemaUrl":${JSON.stringify(url)}` : '');
+  const resource = objectJson({}, emitter.resource) + schema(emitter.resourceSchemaUrl);
+  const scope =
+    objectJson({ name: emitter.scopeName, version: emitter.scopeVersion }, emitter.scopeAttributes) +
+    schema(emitter.scopeSchemaUrl);
+  return `{"resource":${resource},"${scopes}":[{"scope":${scope},"${list}":[${records.join(',')}]}]}`;
 }
 
-function keyValues(attributes: Attribute[]): object[] {
-  return attributes.map((attribute) => ({ key: attribute.key.name, value: anyValue(attribute) }));
+const beforeValue = perKey((name) => `{"key":${JSON.stringify(name)},"value":`);
+
+/** Attributes are written as text, as objects for them would take most of the time. `more` begins with a comma. */
+function objectJson(plain: object, attributes: Attribute[], more = ''): string {
+  const members = JSON.stringify(plain).slice(1, -1);
+  const items = attributes.map((attribute) => `${beforeValue(attribute.key)}${anyValue(attribute)}}`);
+  return `{${members}${members && ','}"attributes":[${items.join(',')}]${more}}`;
 }
 
-function anyValue(attribute: Attribute): unknown {
+function anyValue(attribute: Attribute): string {
   const text = attribute.text();
   switch (attribute.type) {
     case ValueType.int:
-      return { intValue: text };
+      return `{"intValue":${JSON.stringify(text)}}`;
     case ValueType.double:
-      return { doubleValue: attribute.value() };
+      return `{"doubleValue":${JSON.stringify(attribute.value())}}`;
     case ValueType.bool:
-      return { boolValue: attribute.value() };
+      return `{"boolValue":${attribute.value()}}`;
     case ValueType.bytes:
-      return { bytesValue: text };
+      return `{"bytesValue":${JSON.stringify(text)}}`;
     case ValueType.json:
-      return parseJson(nestedValue(text)) ?? { stringValue: text };
+      return JSON.stringify(parseJson(nestedValue(text)) ?? { stringValue: text });
     case ValueType.empty:
-      return {};
+      return '{}';
     default:
-      return { stringValue: text };
+      return `{"stringValue":${JSON.stringify(text)}}`;
   }
 }
 
