@@ -176,7 +176,7 @@ export class Collector {
     this.watch.start();
     await this.access.start();
     this.priceUpdates.start((registry) => this.reconfigure({ ...this.options, registry }));
-    for (const segment of await this.spool.recover()) {
+    for (const segment of await this.spool.recover(this.settings.spoolDirectIo)) {
       this.arrivals.end(0, segment.id);
       this.pipeline.add(segment);
     }

@@ -69,6 +69,11 @@ export const SETTINGS = {
     'MIB',
     'size of the spool at which senders are told to retry',
   ),
+  spoolDirectIo: setting(
+    flag.default(true),
+    'on|off',
+    "spool large requests past Linux's page cache, which saves CPU; turn it off on a slow disk, as it reads them back",
+  ),
   ingestThreads: setting(
     number(z.int().min(0).max(64)).default(SPARE_CORES),
     'N',

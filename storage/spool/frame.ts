@@ -17,6 +17,9 @@ export interface Section {
 
 const FRAME_HEADER = 8;
 const SECTION_HEADER = 13;
+export const LEAST_FRAME_BYTES = FRAME_HEADER + 1;
+/** Stands where a section has its table. */
+const PADDING = 0xff;
 
 /** A section as it is written: its bytes are those of its pieces. */
 export type SectionDraft = Omit<Section, 'bytes'> & { pieces: ByteWriter[] };
@@ -32,8 +35,20 @@ export function encodeFrame(sections: SectionDraft[]): Buffer {
     for (const value of [month, rows, sizes[index]]) out.uint32(value);
     for (const piece of pieces) out.copy(piece.source, 0, piece.length);
   });
-  const frame = out.bytes();
-  frame.writeUInt32LE(size, 0);
+  return withHeader(out.bytes());
+}
+
+/** A frame of this size that holds no rows. */
+export function paddingFrame(size: number): Buffer {
+  return withHeader(Buffer.alloc(size, PADDING));
+}
+
+export function isPadding(frame: Buffer): boolean {
+  return frame[FRAME_HEADER] === PADDING;
+}
+
+function withHeader(frame: Buffer): Buffer {
+  frame.writeUInt32LE(frame.length - FRAME_HEADER, 0);
   frame.writeUInt32LE(crc32(frame.subarray(FRAME_HEADER)), 4);
   return frame;
 }

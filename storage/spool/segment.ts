@@ -2,7 +2,8 @@
 import { open } from 'node:fs/promises';
 import { borrow } from '../../model/bytes/buffer-pool.js';
 import { UserError } from '../../model/errors.js';
-import { frameAt, isIntact } from './frame.js';
+import { BLOCK_BYTES, readDirect } from './direct-io.js';
+import { frameAt, isIntact, isPadding, LEAST_FRAME_BYTES, paddingFrame } from './frame.js';
 
 /** Raise it when the frames or the columns of their rows change, and keep a reader for the older form. */
 export const SPOOL_FORMAT = 1;
@@ -52,6 +53,8 @@ async function readWhole(path: string): Promise<Buffer> {
   const file = await open(path);
   try {
     const bytes = borrow((await file.stat()).size);
+    // One that was padded to whole blocks is not in the page cache.
+    if (bytes.length % BLOCK_BYTES === 0 && (await readDirect(path, bytes))) return bytes;
     for (let at = 0, count; at < bytes.length; at += count) {
       count = (await file.read(bytes, at, bytes.length - at)).bytesRead;
       if (count === 0) return bytes.subarray(0, at);
@@ -67,7 +70,7 @@ export function splitSegment(bytes: Buffer, marker: Buffer): SegmentContent {
   for (let at = SEGMENT_HEADER.length; at < bytes.length;) {
     const frame = frameAt(bytes, at + MARKER_BYTES);
     if (frame && isIntact(frame)) {
-      content.frames.push(frame);
+      if (!isPadding(frame)) content.frames.push(frame);
       at += MARKER_BYTES + frame.length;
       continue;
     }
@@ -81,6 +84,12 @@ export function splitSegment(bytes: Buffer, marker: Buffer): SegmentContent {
     at += stretch.length;
   }
   return content;
+}
+
+/** What makes this many bytes up to whole blocks. It is a frame, so that tears and damage show in it as in any other. */
+export function paddingAfter(bytes: number, marker: Buffer): Buffer[] {
+  const end = Math.ceil((bytes + MARKER_BYTES + LEAST_FRAME_BYTES) / BLOCK_BYTES) * BLOCK_BYTES;
+  return [marker, paddingFrame(end - bytes - MARKER_BYTES)];
 }
 
 export function checkSegmentFormat(header: Buffer, path: string): void {

@@ -5,12 +5,22 @@ import { mkdir, open, readdir, rm, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../model/errors.js';
 import { mebibytes } from '../../model/limits.js';
+import { directIoWorks, writeDirect } from './direct-io.js';
 import { SealTimer } from './seal-timer.js';
-import { checkSegmentFormat, MARKER_BYTES, SEGMENT_HEADER, syncDirectory, type Segment } from './segment.js';
+import {
+  checkSegmentFormat,
+  MARKER_BYTES,
+  paddingAfter,
+  SEGMENT_HEADER,
+  syncDirectory,
+  type Segment,
+} from './segment.js';
 import type { SetAside } from './set-aside.js';
 
 /** A segment becomes one insert, and large ones cost ClickHouse least. */
 export const SEGMENT_BYTES = mebibytes(28);
+/** A segment that begins with less uses the page cache: small writes gain nothing without it, and need padding. */
+const LEAST_DIRECT_BYTES = 65_536;
 
 interface Append {
   frame: Buffer;
@@ -21,6 +31,8 @@ interface Append {
 interface OpenSegment extends Segment {
   file: FileHandle;
   marker: Buffer;
+  /** Written past the page cache. */
+  direct: boolean;
 }
 
 /** The write-ahead log between acknowledgement and ClickHouse. Frames that arrive together share one sync. */
@@ -34,6 +46,7 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
   private readonly mostBytes: number;
   private readonly timer = new SealTimer(() => void this.seal());
   private nextId = 1;
+  private directIo = false;
   private current?: OpenSegment;
   private waiting: Append[] = [];
   /** Writes and seals take turns on this chain. */
@@ -46,9 +59,10 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
     this.mostBytes = mostBytes;
   }
 
-  /** Returns the segments that an earlier process left, oldest first. */
-  async recover(): Promise<Segment[]> {
+  /** Readies the folder, and returns the segments that an earlier process left, oldest first. */
+  async recover(directIo = false): Promise<Segment[]> {
     await mkdir(this.directory, { recursive: true, mode: 0o700 });
+    this.directIo = directIo && (await directIoWorks(join(this.directory, 'trial')));
     const segments: Segment[] = [];
     for (const name of (await readdir(this.directory)).filter((entry) => entry.endsWith('.spool')).sort()) {
       const path = join(this.directory, name);
@@ -97,20 +111,16 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
     const group = this.waiting;
     this.waiting = [];
     const frames = group.map(({ frame }) => frame);
-    const size = frames.reduce((sum, frame) => sum + frame.length, 0);
+    const size = sizeOf(frames);
     try {
-      const segment = (this.current ??= await this.createSegment());
-      const header = segment.bytes === 0 ? [SEGMENT_HEADER] : [];
-      const expected = header.length * SEGMENT_HEADER.length + frames.length * MARKER_BYTES + size;
-      const marked = frames.flatMap((frame) => [segment.marker, frame]);
-      const writing = segment.file.writev([...header, ...marked]);
+      const segment = (this.current ??= await this.createSegment(this.directIo && size >= LEAST_DIRECT_BYTES));
+      const writing = writeFrames(segment, frames);
       // A new file's name goes to disk beside its first frames. They are borrowed, so the write must end either way.
       if (segment.bytes === 0) await Promise.all([syncDirectory(this.directory).finally(() => writing), writing]);
-      const { bytesWritten } = await writing;
-      if (bytesWritten < expected) throw new Error('the disk is full');
+      const written = await writing;
       this.fault = undefined;
-      segment.bytes += expected;
-      this.bytes += expected - size;
+      segment.bytes += written;
+      this.bytes += written - size;
       for (const { resolve } of group) resolve(segment.id);
       if (segment.bytes >= SEGMENT_BYTES) await this.sealCurrent();
       else this.timer.written(segment.bytes);
@@ -127,13 +137,14 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
     }
   }
 
-  private async createSegment(): Promise<OpenSegment> {
+  private async createSegment(direct: boolean): Promise<OpenSegment> {
     const id = this.nextId++;
     const marker = randomBytes(MARKER_BYTES);
     const path = join(this.directory, `${String(id).padStart(12, '0')}-${marker.toString('hex')}.spool`);
     // With O_DSYNC, a write returns only when its data is on disk.
-    const file = await open(path, constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL | constants.O_DSYNC, 0o600);
-    return { id, path, bytes: 0, file, marker };
+    const flags = constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL | constants.O_DSYNC;
+    const file = await open(path, direct ? flags | constants.O_DIRECT : flags, 0o600);
+    return { id, path, bytes: 0, file, marker, direct };
   }
 
   private async sealCurrent(): Promise<void> {
@@ -145,4 +156,17 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
     await file.close().catch(() => {});
     this.emit('sealed', { id, path, bytes });
   }
+}
+
+/** Returns by how much the file grew. */
+async function writeFrames({ file, marker, bytes, direct }: OpenSegment, frames: Buffer[]): Promise<number> {
+  const pieces = [...(bytes === 0 ? [SEGMENT_HEADER] : []), ...frames.flatMap((frame) => [marker, frame])];
+  if (direct) pieces.push(...paddingAfter(sizeOf(pieces), marker));
+  const written = direct ? await writeDirect(file, pieces) : (await file.writev(pieces)).bytesWritten;
+  if (written < sizeOf(pieces)) throw new Error('the disk is full');
+  return written;
+}
+
+function sizeOf(pieces: Buffer[]): number {
+  return pieces.reduce((sum, piece) => sum + piece.length, 0);
 }

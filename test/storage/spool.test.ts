@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import { ByteWriter } from '../../model/bytes/byte-writer.js';
 import { allButOffenders } from '../../server/pipeline/offenders.js';
 import { safeReason } from '../../storage/failures.js';
+import { BLOCK_BYTES } from '../../storage/spool/direct-io.js';
 import { encodeFrame } from '../../storage/spool/frame.js';
-import { SEGMENT_HEADER, splitSegment } from '../../storage/spool/segment.js';
+import { paddingAfter, SEGMENT_HEADER, splitSegment } from '../../storage/spool/segment.js';
 
 const SEEDED = { seed: 8, numRuns: 500 };
 const MARKER = Buffer.from('c41f9a07e2b85d36', 'hex');
@@ -40,6 +41,24 @@ test('a changed byte costs at most its own frame, and never goes unreported', ()
     expect([read, damaged.length, tornBytes]).toEqual([whole, frames.length - whole.length, 0]);
   });
   fc.assert(property, SEEDED);
+});
+
+test('padding ends at a block after any size, and gives no frame', () => {
+  for (let size = 1; size <= BLOCK_BYTES; size++) {
+    const padding = paddingAfter(size, MARKER);
+    expect((size + Buffer.concat(padding).length) % BLOCK_BYTES).toBe(0);
+    const read = splitSegment(Buffer.concat([SEGMENT_HEADER, ...padding]), MARKER);
+    expect([read.frames, read.damaged, read.tornBytes]).toEqual([[], [], 0]);
+  }
+});
+
+test('a frame that changed before its padding is damaged, and padding that is cut off is torn', () => {
+  const frame = frameOf(Buffer.from('rows'));
+  const bytes = Buffer.concat([segmentOf([frame]), ...paddingAfter(segmentOf([frame]).length, MARKER)]);
+  expect(splitSegment(bytes.subarray(0, 512), MARKER)).toMatchObject({ frames: [frame], damaged: [] });
+  bytes[bytes.indexOf('rows')] ^= 1;
+  const { frames, damaged, tornBytes } = splitSegment(bytes, MARKER);
+  expect([frames, damaged.length, tornBytes]).toEqual([[], 1, 0]);
 });
 
 test('text that holds a frame is not read as one when its own frame is torn', () => {
