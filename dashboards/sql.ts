@@ -59,12 +59,18 @@ export function share(part: string, whole = 'count()'): string {
 }
 
 /** Exact, so that a figure is the same on every refresh. Percentiles of one column share one pass. */
-export function percentile(level: 50 | 95 | 99, column: string): string {
-  return `quantilesExact(0.5, 0.95, 0.99)(${column})[${[50, 95, 99].indexOf(level) + 1}]`;
+export function percentile(level: 50 | 95 | 99, column: string, condition?: string): string {
+  const [name, values] = condition ? ['quantilesExactIf', `${column}, ${condition}`] : ['quantilesExact', column];
+  return `${name}(0.5, 0.95, 0.99)(${values})[${[50, 95, 99].indexOf(level) + 1}]`;
 }
 
 export function named(column: string): string {
   return `if(${column} = '', '(none)', ${column})`;
+}
+
+/** NULL for no name. It drops the dictionary, so that the result is a plain Nullable(String) to every driver. */
+export function nameOrNull(column: string): string {
+  return `nullIf(CAST(${column} AS String), '')`;
 }
 
 const MOST_SERIES = 10;

@@ -2,7 +2,7 @@ import { FILTERS, type Column } from '../../model/dashboard.js';
 import { column, filterColumn, NO_USAGE, RUN_LINK, SERIES, TIME, trouble } from '../panel.js';
 import type { Dashboard, Panel } from '../panel.js';
 import { points } from '../runtime-metrics.js';
-import { CALLS, largestSeries, RUNS, share, step } from '../sql.js';
+import { CALLS, largestSeries, nameOrNull, RUNS, share, step } from '../sql.js';
 
 const DOLLARS = column('cost_usd', 'usd');
 const USAGE = [DOLLARS, column('input_tokens', 'count'), column('output_tokens', 'count')];
@@ -20,7 +20,7 @@ function usageBy(key: Column, description: string): Panel {
     height: 8,
     empty: NO_USAGE,
     columns: [key, ...USAGE, column('cache_share', 'ratio')],
-    sql: `SELECT nullIf(label, '') AS ${key.name}, * EXCEPT label
+    sql: `SELECT ${nameOrNull('label')} AS ${key.name}, * EXCEPT label
 FROM (
   SELECT ${key.name} AS label, ${USAGE_SUMS},
     ${CACHE_SHARE}
@@ -124,7 +124,7 @@ LIMIT 50`,
       height: 7,
       empty: 'Every call in this range that used tokens has a price.',
       columns: [filterColumn('model', 'cost'), column('provider'), column('calls', 'count'), ...USAGE.slice(1)],
-      sql: `SELECT nullIf(c.model, '') AS model, provider, sum(c.calls) AS calls,
+      sql: `SELECT ${nameOrNull('c.model')} AS model, provider, sum(c.calls) AS calls,
   sum(c.input_tokens) AS input_tokens, sum(c.output_tokens) AS output_tokens
 FROM model_calls AS c
 WHERE ${UNPRICED} AND ${CALLS}

@@ -28,8 +28,9 @@ function latestRuns(condition: string): Pick<Panel, 'columns' | 'sql'> {
       trouble('findings'),
       ...RUN_LINK,
     ],
-    sql: `SELECT start_time AS time, name AS run_name, outcome, duration_ms, cost_usd, issues, findings, run_id, tenant
-FROM run_totals
+    sql: `SELECT start_time AS time, name AS run_name, toString(r.outcome) AS outcome, duration_ms, cost_usd,
+  issues, findings, run_id, tenant
+FROM run_totals AS r
 WHERE ${condition}
 ORDER BY start_time DESC
 LIMIT 50`,
@@ -101,10 +102,10 @@ WHERE ${RUNS}`,
       height: 8,
       empty: NO_RUNS,
       columns: [TIME, SERIES, column('runs', 'count')],
-      sql: `SELECT ${step('start_time')} AS time, outcome AS series, count() AS runs
+      sql: `SELECT ${step('start_time')} AS time, toString(outcome) AS series, count() AS runs
 FROM run_totals
 WHERE ${RUNS}
-GROUP BY time, series
+GROUP BY time, outcome
 ORDER BY time, series`,
     },
     {

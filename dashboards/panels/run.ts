@@ -52,9 +52,9 @@ export const RUN: Dashboard<GrafanaPanel> = {
         column('output_tokens', 'count'),
         trouble('issues'),
       ],
-      sql: `SELECT start_time AS time, name AS run_name, outcome, outcome_reason, duration_ms, cost_usd,
-  input_tokens, output_tokens, issues
-FROM run_totals
+      sql: `SELECT start_time AS time, name AS run_name, toString(r.outcome) AS outcome, outcome_reason, duration_ms,
+  cost_usd, input_tokens, output_tokens, issues
+FROM run_totals AS r
 WHERE ${THE_RUN}`,
     },
     {

@@ -1,13 +1,22 @@
 import { FILTERS } from '../../model/dashboard.js';
 import { column, filterColumn, NO_USAGE, P50, P95, RUN_LINK, SERIES, TIME, trouble } from '../panel.js';
 import type { Dashboard, Panel } from '../panel.js';
-import { CALLS, matching, named, PARTS, percentile, RUNS, share, step } from '../sql.js';
+import { CALLS, equals, matching, named, nameOrNull, PARTS, percentile, RUNS, share, step } from '../sql.js';
 
 const NO_TOOLS = 'No tool calls in this range. They come from spans that name a tool.';
 const HEALTH = [column('calls', 'count'), trouble('errors'), trouble('error_rate', 'ratio')];
 
 /** A tool is in use if any agent calls it, since a run's tools on offer are not told apart by agent. */
 const TOOL_USE = matching('run_start_time', { agent: 'true', model: 'true' });
+
+// These stay out of subqueries, in which ClickHouse would read every array, used or not.
+const TOOL_TIMINGS = `run_timings
+ARRAY JOIN tool_agents AS agent, tool_names AS label, tool_us AS us, tool_failed AS failed
+WHERE ${PARTS}`;
+const MODEL_TIMINGS = `run_timings
+ARRAY JOIN model_agents AS agent, model_names AS label, model_us AS us, model_failed AS failed,
+  model_counts AS times, model_finish_reasons AS finish_reason
+WHERE ${matching('run_start_time', { model: equals('model', 'label') })}`;
 
 /** SwarmKit reports no calls of its own tools for planning and delegation, so their use is unknown. */
 const SWARMKIT_CONTROL =
@@ -17,19 +26,19 @@ const SWARMKIT_CONTROL =
 const SUBJECTS = [
   {
     key: column('tool'),
-    from: `tool_timings AS c\nWHERE ${PARTS}`,
+    from: TOOL_TIMINGS,
     where: PARTS,
     calls: 'count()',
-    ms: 'duration_ms',
+    timed: undefined,
     empty: NO_TOOLS,
   },
   {
     key: filterColumn('model', 'tools'),
-    from: `model_timings AS c\nWHERE ${CALLS}`,
+    from: MODEL_TIMINGS,
     where: CALLS,
-    calls: 'sum(c.calls)',
+    calls: 'sum(times)',
     // A figure for several calls has the duration of the step around them.
-    ms: 'if(c.calls = 1, duration_ms, NULL)',
+    timed: 'times = 1',
     empty: NO_USAGE,
   },
 ];
@@ -37,10 +46,14 @@ type Subject = (typeof SUBJECTS)[number];
 
 const counts = (calls: string): string =>
   `${calls} AS calls, countIf(failed) AS errors, ${share('errors', 'calls')} AS error_rate`;
-const latency = (level: 50 | 95, ms: string): string =>
-  `if(count(${ms}) = 0, NULL, ${percentile(level, ms)}) AS p${level}_ms`;
 
-function totals({ key, from, calls, ms, empty }: Subject): Panel {
+/** Whole numbers sort faster, so they become milliseconds last. */
+function latency(level: 50 | 95, timed?: string): string {
+  const count = timed ? `countIf(${timed})` : 'count()';
+  return `if(${count} = 0, NULL, ${percentile(level, 'us', timed)} / 1000) AS p${level}_ms`;
+}
+
+function totals({ key, from, calls, timed, empty }: Subject): Panel {
   return {
     id: `${key.name}-totals`,
     title: `${key.label} calls`,
@@ -51,12 +64,12 @@ function totals({ key, from, calls, ms, empty }: Subject): Panel {
     empty,
     columns: [...HEALTH, P95],
     sql: `SELECT ${counts(calls)},
-  ${latency(95, ms)}
+  ${latency(95, timed)}
 FROM ${from}`,
   };
 }
 
-function ranking({ key, from, calls, ms, empty }: Subject): Panel {
+function ranking({ key, from, calls, timed, empty }: Subject): Panel {
   return {
     id: `${key.name}s`,
     title: `${key.label}s`,
@@ -66,12 +79,12 @@ function ranking({ key, from, calls, ms, empty }: Subject): Panel {
     height: 8,
     empty,
     columns: [key, ...HEALTH, P50, P95],
-    sql: `SELECT nullIf(c.${key.name}, '') AS ${key.name}, ${counts(calls)},
-  ${latency(50, ms)},
-  ${latency(95, ms)}
+    sql: `SELECT ${nameOrNull('label')} AS ${key.name}, ${counts(calls)},
+  ${latency(50, timed)},
+  ${latency(95, timed)}
 FROM ${from}
-GROUP BY c.${key.name}
-ORDER BY errors DESC, p95_ms DESC, c.${key.name}
+GROUP BY label
+ORDER BY errors DESC, p95_ms DESC, label
 LIMIT 100`,
   };
 }
@@ -87,16 +100,14 @@ function traffic({ key, from, calls, empty }: Subject): Panel {
     height: 7,
     empty,
     columns: [TIME, SERIES, column('calls', 'count')],
-    sql: `SELECT time, if(failed, 'error', 'completed') AS series, calls
-FROM (
-  SELECT ${step('run_start_time')} AS time, failed, ${calls} AS calls
-  FROM ${from}
-  GROUP BY time, failed)
+    sql: `SELECT ${step('run_start_time')} AS time, if(failed, 'error', 'completed') AS series, ${calls} AS calls
+FROM ${from}
+GROUP BY time, failed
 ORDER BY time, series`,
   };
 }
 
-function speed({ key, from, ms, empty }: Subject): Panel {
+function speed({ key, from, timed, empty }: Subject): Panel {
   return {
     id: `${key.name}-latency`,
     title: `${key.label} latency`,
@@ -107,8 +118,8 @@ function speed({ key, from, ms, empty }: Subject): Panel {
     empty,
     columns: [TIME, P50, P95],
     sql: `SELECT ${step('run_start_time')} AS time,
-  ${latency(50, ms)},
-  ${latency(95, ms)}
+  ${latency(50, timed)},
+  ${latency(95, timed)}
 FROM ${from}
 GROUP BY time
 ORDER BY time`,
@@ -166,9 +177,8 @@ LIMIT 100`,
       height: 8,
       empty: NO_USAGE,
       columns: [column('reason'), column('calls', 'count')],
-      sql: `SELECT ${named('finish_reason')} AS reason, sum(c.calls) AS calls
-FROM model_timings AS c
-WHERE ${CALLS}
+      sql: `SELECT ${named('finish_reason')} AS reason, sum(times) AS calls
+FROM ${MODEL_TIMINGS}
 GROUP BY finish_reason
 ORDER BY calls DESC, reason
 LIMIT 12`,
@@ -188,7 +198,7 @@ FROM (
   FROM run_totals
   WHERE ${RUNS} AND NOT ${SWARMKIT_CONTROL}
   GROUP BY tool)
-WHERE tool NOT IN (SELECT tool FROM tool_timings WHERE ${TOOL_USE} GROUP BY tool)
+WHERE tool NOT IN (SELECT used FROM run_timings ARRAY JOIN tool_names AS used WHERE ${TOOL_USE} GROUP BY used)
 ORDER BY runs DESC, tool
 LIMIT 100`,
     },

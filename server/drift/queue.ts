@@ -1,6 +1,6 @@
 // The queue is a query: the runs whose latest analysis has no score. So no crash can lose any of it.
 import type { Database } from '../../storage/database.js';
-import { SAME_ANALYSIS } from '../../storage/schema/views/runs.js';
+import { SAME_ANALYSIS, TRACE_ID } from '../../storage/schema/views/runs.js';
 
 /** A run to score. Times and `analysis` are as ClickHouse prints them, and go back unchanged. */
 export interface QueuedRun {
@@ -42,7 +42,8 @@ export interface PendingFilter {
 const ORPHAN_MINUTES = 10;
 
 const COLUMNS = `
-  t.tenant AS tenant, t.run_id AS runId, t.trace_id AS traceId, toString(toUnixTimestamp64Micro(t.start_time)) AS startUs,
+  t.tenant AS tenant, t.run_id AS runId, ${TRACE_ID} AS traceId,
+  toString(toUnixTimestamp64Micro(t.start_time)) AS startUs,
   toString(t.analysis) AS analysis, toUInt32(t.expires) AS expires, toUInt32(t.text_expires) AS textExpires,
   t.service AS service, t.name AS name, t.imported AS imported, toBool(t.outcome = 'running') AS running,
   t.span_count AS spans`;

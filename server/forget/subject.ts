@@ -10,6 +10,7 @@ import { resolveRun } from '../../query/resolve-run.js';
 import { hexSet, LONG_QUERY, textSet, type Database } from '../../storage/database.js';
 import { TENANT_TABLES, type Doomed } from '../../storage/erase.js';
 import { attributeMap } from '../../storage/schema/view.js';
+import { TRACE_IDS } from '../../storage/schema/views/runs.js';
 import { findTraceGroups } from '../../storage/trace-groups.js';
 
 export interface Subject extends Pick<Erasure, 'kind' | 'id' | 'tenant'> {
@@ -75,7 +76,9 @@ async function findTraces(
 ): Promise<{ tenant: string; traceIds: string[]; runIds: string[] }> {
   const inTenant = tenant === undefined ? '1' : 'tenant = {tenant:String}';
   const rows = await database.rows<{ tenant: string; traceId: string; runId: string }>(
-    `SELECT tenant, arrayJoin(trace_ids) AS traceId, run_id AS runId FROM run_rows WHERE ${inTenant} AND ${ownRuns}
+    `SELECT tenant, arrayJoin(${TRACE_IDS}) AS traceId, run_id AS runId
+    FROM run_rows AS t
+    WHERE ${inTenant} AND ${ownRuns} AND NOT superseded
     UNION DISTINCT
     SELECT tenant, CAST(trace_id, 'String'), '' FROM records WHERE ${inTenant} AND (${ownRecords})
     UNION DISTINCT

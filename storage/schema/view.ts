@@ -20,8 +20,9 @@ const GRANTED = 'FROM logins FINAL WHERE login = currentUser() AND granted';
 /** A view reads with its definer's rights, so this condition is what keeps tenants apart. */
 export function visibleTenant(column = 'tenant'): string {
   const tenants = `(SELECT groupArray(tenant) ${GRANTED})`;
-  return `(has(${tenants}, ${column})
-    OR (has(${tenants}, '${ALL_TENANTS}') AND ${column} != '${DEMO_TENANT}'))`;
+  // The search of the list comes last, as it is the slower test and is skipped for rows that pass the first.
+  return `((has(${tenants}, '${ALL_TENANTS}') AND ${column} != '${DEMO_TENANT}')
+    OR has(${tenants}, ${column}))`;
 }
 
 export const COMMON_COLUMNS: ViewColumn[] = [
@@ -29,6 +30,9 @@ export const COMMON_COLUMNS: ViewColumn[] = [
   ['service', 'String', "The resource's `service.name`"],
   ['environment', 'String', "The resource's `deployment.environment.name`"],
 ];
+
+/** For a column that is stored with a dictionary. As a String it would be spelt out for every row, to be grouped. */
+export const LABEL = 'LowCardinality(String)';
 
 /** The map of a stored list of attributes. When its text has expired, those keys are left out. */
 export function attributeMap(shape: string, plain: string, text: string): string {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { answers, asks } from '../dialects/support.js';
 import { analyse } from '../support/analyse.js';
 import { useCollector } from '../support/collector.js';
-import { agent, chat, log, logs, span, traceId, traces } from '../support/otlp.js';
+import { agent, chat, log, logs, span, tool, traceId, traces } from '../support/otlp.js';
 import { hasSampleData, samplePath } from '../support/sample-data.js';
 import { codingSessions, deliveries, inOrder, randomRecords } from './arrivals.js';
 
@@ -112,6 +112,26 @@ test('a call is priced, or is unpriced and not free', async () => {
     `SELECT cost_usd FROM model_calls WHERE run_id = '${traceId('prices')}' ORDER BY time`,
   );
   expect(rows.map((row) => row.cost_usd)).toEqual([0.15, 0.15, null, 2, 7.5]);
+});
+
+test('hundreds of names, in runs of many months, come back with the ids and times of their spans', async () => {
+  const MONTH_MS = 31 * 86_400_000;
+  const call = (trace: string, at: number, index: number) =>
+    span({ trace, id: `call ${index}`, at: at + index * 1.001, ms: index / 8, attributes: tool(`größe ${index}`) });
+  const calls = [
+    ...Array.from({ length: 300 }, (_, index) => call('many tools', 0, index)),
+    ...Array.from({ length: 30 }, (_, index) => call(`month ${index}`, -index * MONTH_MS, index)),
+  ];
+  await collector.send(traces(calls));
+  const rows = (runId: string, time: string, view: string) =>
+    collector.sql(`
+      SELECT ${runId} AS run, span_id, tool, ${time} AS began, duration_ms
+      FROM ${view}
+      WHERE tool LIKE 'größe %'
+      ORDER BY run, span_id`);
+  const stored = await rows('run_id', 'toUnixTimestamp64Micro(time)', 'tool_calls');
+  expect(stored).toHaveLength(calls.length);
+  expect(stored).toEqual(await rows('trace_id', 'toUnixTimestamp64Micro(toDateTime64(start_time, 6))', 'spans'));
 });
 
 test.skipIf(!hasSampleData)('the public recordings have their expected totals in the views', async () => {

@@ -37,10 +37,14 @@ test('the demo fills every view with marked samples', async () => {
 
 test('the faster views add up to the same as the full ones', async () => {
   const usage = 'run_id, agent, model, provider, sum(input_tokens), sum(cache_read_tokens), round(sum(cost_usd), 9)';
+  const modelTimings = `run_timings ARRAY JOIN model_agents AS agent, model_names AS model, model_failed AS failed,
+    model_finish_reasons AS finish_reason, model_counts AS calls, model_us / 1000 AS duration_ms`;
+  const toolTimings = `run_timings ARRAY JOIN tool_agents AS agent, tool_names AS tool, tool_failed AS failed,
+    tool_us / 1000 AS duration_ms`;
   for (const [columns, fast, full] of [
     [usage, 'model_spend', 'model_calls'],
-    ['run_id, agent, model, failed, finish_reason, sum(calls), max(duration_ms)', 'model_timings', 'model_calls'],
-    ['run_id, agent, tool, failed, count(), max(duration_ms)', 'tool_timings', 'tool_calls'],
+    ['run_id, agent, model, failed, finish_reason, sum(calls), max(duration_ms)', modelTimings, 'model_calls'],
+    ['run_id, agent, tool, failed, count(), max(duration_ms)', toolTimings, 'tool_calls'],
   ]) {
     const rows = (view: string) => collector.sql(`SELECT ${columns} FROM ${view} GROUP BY ALL ORDER BY ALL`);
     const expected = await rows(full);

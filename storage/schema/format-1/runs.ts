@@ -3,66 +3,86 @@ import type { Table } from '../table.js';
 import { mergeBase } from './merging.js';
 
 const AT = `span_id String, time DateTime64(6, 'UTC'), agent String`;
-// A view that unfolds an array reads all of its fields, so those of the long arrays are kept small.
 const LABEL = 'LowCardinality(String)';
-const OFTEN_AT = `span_id FixedString(16), time DateTime64(6, 'UTC'), agent ${LABEL}`;
-const USAGE = `input_tokens Nullable(UInt64), output_tokens Nullable(UInt64), cache_read_tokens Nullable(UInt64),
-    cache_write_tokens Nullable(UInt64), reasoning_tokens Nullable(UInt64), cost_usd Nullable(Float64)`;
+const TOKENS = ['input', 'output', 'cache_read', 'cache_write', 'reasoning'].map(
+  (kind) => `${kind}_tokens Nullable(UInt64)`,
+);
 
+// What dashboards scan is kept out of ZSTD, which takes three times as long to unpack. T64 takes whole numbers only.
+const QUICK = 'CODEC(LZ4)';
+const WHOLE = 'CODEC(T64, LZ4)';
+
+/** Unlike a Nested column's, its fields share one stream of lengths in every kind of part, and in an insert. */
+const rareList = (fields: string): string => `Array(Tuple(${fields}))`;
+const list = (fields: string): string => `${rareList(fields)} ${QUICK}`;
+/** The whole numbers of the list of the same name, item for item. They are apart because a column has one codec. */
+const figures = (fields: string): string => `${rareList(fields)} ${WHOLE}`;
+
+// Nearly every span is an item in one of these lists, so its id is bytes, and its time counts from the run's start.
+const WORK = `span_id FixedString(8), agent ${LABEL}`;
+const WORK_FIGURES = 'after_us Int64, duration_us UInt64, failed Bool';
+
+/** `trace_id` is empty where it would repeat `run_id`, and `trace_ids` where it would only repeat `trace_id`. */
 export const runRows: Table = {
   name: 'run_rows',
   shardBy: 'cityHash64(run_id)',
   columns: `
-  tenant ${LABEL},
-  start_time DateTime64(6, 'UTC'),
-  run_id String,
-  analysis UInt64,
-  superseded Bool,
-  analysed_at DateTime64(3, 'UTC') DEFAULT now64(3),
-  collector UInt32,
-  expires DateTime('UTC'),
-  text_expires DateTime('UTC'),
+  tenant ${LABEL} ${QUICK},
+  start_time DateTime64(6, 'UTC') ${WHOLE},
+  run_id String ${QUICK},
+  analysis UInt64 ${WHOLE},
+  superseded Bool ${QUICK},
+  analysed_at DateTime64(3, 'UTC') DEFAULT now64(3) ${WHOLE},
+  collector UInt32 ${QUICK},
+  expires DateTime('UTC') ${WHOLE},
+  text_expires DateTime('UTC') ${WHOLE},
   trace_id String,
   trace_ids Array(String),
-  name ${LABEL},
-  service ${LABEL},
-  environment ${LABEL},
-  version ${LABEL},
-  source ${LABEL},
-  origin ${LABEL},
+  name ${LABEL} ${QUICK},
+  service ${LABEL} ${QUICK},
+  environment ${LABEL} ${QUICK},
+  version ${LABEL} ${QUICK},
+  source ${LABEL} ${QUICK},
+  origin ${LABEL} ${QUICK},
   session_id String,
   user_id String,
   ids Map(String, String),
-  imported Bool,
-  outcome ${LABEL},
+  imported Bool ${QUICK},
+  outcome Enum8('cancelled' = 1, 'completed' = 2, 'error' = 3, 'running' = 4, 'unknown' = 5, 'waiting' = 6) ${QUICK},
   outcome_reason String TTL text_expires,
-  duration_ms Float64,
-  span_count UInt32,
-  model_call_count UInt32,
-  unpriced_calls UInt32,
-  tool_call_count UInt32,
-  issues UInt32,
-  ${USAGE},
+  duration_us UInt64 ${WHOLE},
+  span_count UInt32 ${WHOLE},
+  model_call_count UInt32 ${WHOLE},
+  unpriced_calls UInt32 ${WHOLE},
+  tool_call_count UInt32 ${WHOLE},
+  issues UInt32 ${WHOLE},
+  ${TOKENS.map((column) => `${column} ${WHOLE}`).join(',\n  ')},
+  cost_usd Nullable(Float64) ${QUICK},
   goal String TTL text_expires,
   answer String TTL text_expires,
   decision_reasons Array(String) TTL text_expires,
-  scorable Bool,
-  agents Array(String),
-  offered_tools Array(String),
-  spend Nested(agent ${LABEL}, model ${LABEL}, provider ${LABEL}, unpriced_calls UInt32,
-    ${USAGE}),
-  call Nested(${OFTEN_AT}, duration_ms Float64, failed Bool, embedding Bool,
-    calls UInt32, model ${LABEL}, provider ${LABEL}, cost_source ${LABEL}, finish_reason ${LABEL},
-    ${USAGE}),
-  tool Nested(${OFTEN_AT}, duration_ms Float64, failed Bool, name ${LABEL}),
-  turn Nested(${AT}, duration_ms Float64, failed Bool, parent_agent String),
-  decision Nested(${AT}, kind String, policy String, scope String, tool String,
-    verdict String, decided_by String, wait_ms Nullable(Float64)),
-  finding Nested(${AT}, type String, message String),
-  incident Nested(${AT}, type String, rule String, target String),
-  evaluation Nested(${AT}, name String, score Nullable(Float64), label String),
-  reported Nested(${AT}, source String, distance Float64,
-    threshold Nullable(Float64), drifted Bool),
+  scorable Bool ${QUICK},
+  agents Array(${LABEL}) ${QUICK},
+  offered_tools Array(${LABEL}),
+  spend ${list(`agent ${LABEL}, model ${LABEL}, provider ${LABEL},
+    cost_usd Nullable(Float64)`)},
+  spend_figures ${figures(`unpriced_calls UInt32,
+    ${TOKENS.join(', ')}`)},
+  call ${list(`${WORK}, model ${LABEL}, provider ${LABEL},
+    cost_source ${LABEL}, finish_reason ${LABEL}, cost_usd Nullable(Float64)`)},
+  call_figures ${figures(`${WORK_FIGURES}, embedding Bool, calls UInt32,
+    ${TOKENS.join(', ')}`)},
+  tool ${list(`${WORK}, name ${LABEL}`)},
+  tool_figures ${figures(WORK_FIGURES)},
+  turn ${list(`${WORK}, parent_agent ${LABEL}`)},
+  turn_figures ${figures(WORK_FIGURES)},
+  decision ${rareList(`${AT}, kind String, policy String, scope String,
+    tool String, verdict String, decided_by String, wait_ms Nullable(Float64)`)},
+  finding ${rareList(`${AT}, type String, message String`)},
+  incident ${rareList(`${AT}, type String, rule String, target String`)},
+  evaluation ${rareList(`${AT}, name String, score Nullable(Float64), label String`)},
+  reported ${rareList(`${AT}, source String, distance Float64,
+    threshold Nullable(Float64), drifted Bool`)},
   INDEX by_analysed_at analysed_at TYPE minmax GRANULARITY 1`,
   engine: 'ReplacingMergeTree(analysis)',
   keys: `

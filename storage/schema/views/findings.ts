@@ -1,7 +1,7 @@
 import type { View } from '../view.js';
 import { DRIFT_VIEW } from './drift.js';
-import { RUN_CONTEXT } from './run-parts.js';
-import { LIVE_RUN, RUN_TIME } from './runs.js';
+import { AT, RUN_CONTEXT } from './run-parts.js';
+import { LIVE_LISTS } from './runs.js';
 
 const RUN = 'tenant service environment run_id name start_time version session_id user_id imported'.split(' ');
 const RUN_COLUMNS = RUN.map((column) => `t.${column} AS ${column}`).join(', ');
@@ -33,9 +33,7 @@ export const FINDINGS_VIEW: View = {
   comment: 'One row per detected problem. A run that drifted has one of type `drift`.',
   columns: [
     ...RUN_CONTEXT,
-    ['span_id', 'String', 'The span or log record that shows it'],
-    ['time', RUN_TIME, 'When it began'],
-    ['agent', 'String', 'The agent, inherited from the nearest span above that names one'],
+    ...AT,
     ['type', 'String', 'The rule that found it'],
     ['message', 'String', 'What was found'],
   ],
@@ -44,7 +42,7 @@ export const FINDINGS_VIEW: View = {
     x.span_id AS span_id, x.time AS time, x.agent AS agent, x.type AS type, x.message AS message
   FROM run_rows AS t FINAL
   ARRAY JOIN t.finding AS x
-  WHERE ${LIVE_RUN}
+  WHERE ${LIVE_LISTS}
   UNION ALL
   ${DRIFT_FINDINGS}
 ) AS t`,

@@ -1,98 +1,95 @@
 // Views that unfold the arrays of a run's row.
-import { COMMON_COLUMNS, type View, type ViewColumn } from '../view.js';
-import { LIVE_RUN, RUN_TIME, runText, usageColumns } from './runs.js';
+import { LABEL, type View, type ViewColumn } from '../view.js';
+import { LIVE_LISTS, RUN_LABELS, RUN_TIME, runText, usageColumns } from './runs.js';
 
 export const RUN_CONTEXT: ViewColumn[] = [
-  ...COMMON_COLUMNS,
+  ...RUN_LABELS,
   ['run_id', 'String', 'Its run'],
-  ['run_name', 'String', "The run's name", 't.name'],
+  ['run_name', LABEL, "The run's name", 't.name'],
   ['run_start_time', RUN_TIME, "The run's start. Filter on this to read less", 't.start_time'],
-  ['version', 'String', "The run's version"],
+  ['version', LABEL, "The run's version"],
   ['session_id', 'String', "The run's session"],
   ['user_id', 'String', "The run's user"],
   ['imported', 'Bool', 'Some of the run came from an importer'],
 ];
 
-const AGENT: ViewColumn = ['agent', 'String', 'The agent, inherited from the nearest span above that names one'];
-const AT: ViewColumn[] = [
-  ['span_id', 'String', 'The span or log record that shows it'],
+const SHOWN_BY = 'The span or log record that shows it';
+const INHERITED = 'The agent, inherited from the nearest span above that names one';
+const AGENT: ViewColumn = ['agent', LABEL, INHERITED];
+export const AT: ViewColumn[] = [
+  ['span_id', 'String', SHOWN_BY],
   ['time', RUN_TIME, 'When it began'],
-  AGENT,
+  ['agent', 'String', INHERITED],
 ];
 
-/**
- * Each of `columns` is a field of the array, unless it has an expression, in which the item is `x`. ClickHouse reads
- * every field that a view unfolds, whatever a query asks for, so only those that the view names are unfolded.
- */
-function unfoldFields(name: string, nested: string, comment: string, columns: ViewColumn[], alongside = ''): View {
-  const fields = new Set<string>();
-  const own = columns.map(([column, type, about, expression = `x.${column}`]): ViewColumn => {
-    for (const [, field] of expression.matchAll(/\bx\.(\w+)/g)) fields.add(field);
-    return [column, type, about, expression.replace(/\bx\./g, 'x_')];
-  });
-  const arrays = [...fields].map((field) => `t.${nested}.${field} AS x_${field}`);
-  const from = `run_rows AS t FINAL ARRAY JOIN ${arrays.join(', ')}${alongside} WHERE ${LIVE_RUN}`;
+/** Each of `columns` is a field of the list's item `x`, unless it has an expression. */
+function unfold(name: string, list: string, comment: string, columns: ViewColumn[], alongside = ''): View {
+  const own = columns.map(([column, type, about, expression = `x.${column}`]): ViewColumn => [
+    column,
+    type,
+    about,
+    expression,
+  ]);
+  const from = `run_rows AS t FINAL ARRAY JOIN t.${list} AS x${alongside} WHERE ${LIVE_LISTS}`;
   return { name, comment, columns: [...RUN_CONTEXT, ...own], from };
 }
 
-function unfold(name: string, nested: string, comment: string, columns: ViewColumn[], alongside?: string): View {
-  return unfoldFields(name, nested, comment, [...AT, ...columns], alongside);
+/** The item's figures are `f`. */
+function unfoldWithFigures(name: string, list: string, comment: string, columns: ViewColumn[]): View {
+  return unfold(name, list, comment, columns, `, t.${list}_figures AS f`);
 }
 
-const MODEL: ViewColumn = ['model', 'String', 'The model that answered, else the one asked for'];
-const PROVIDER: ViewColumn = ['provider', 'String', 'As the runtime names it'];
-const CALLS: ViewColumn = ['calls', 'UInt32', '1, unless a runtime gives one figure for several calls'];
-const FINISH: ViewColumn = ['finish_reason', 'String', 'stop, length, tool_call, content_filter, error, or as sent'];
+function unfoldReports(name: string, list: string, comment: string, columns: ViewColumn[], alongside?: string): View {
+  return unfold(name, list, comment, [...AT, ...columns], alongside);
+}
+
+const MODEL: ViewColumn = ['model', LABEL, 'The model that answered, else the one asked for'];
+const PROVIDER: ViewColumn = ['provider', LABEL, 'As the runtime names it'];
 
 const WORK: ViewColumn[] = [
-  ['duration_ms', 'Float64', 'How long it took'],
-  ['failed', 'Bool', 'It ended in an error'],
+  ['span_id', 'String', SHOWN_BY, 'lower(hex(x.span_id))'],
+  ['time', RUN_TIME, 'When it began', 't.start_time + toIntervalMicrosecond(f.after_us)'],
+  AGENT,
+  ['duration_ms', 'Float64', 'How long it took, to the microsecond', 'f.duration_us / 1000'],
+  ['failed', 'Bool', 'It ended in an error', 'f.failed'],
 ];
-
-const TOOL: ViewColumn[] = [...WORK, ['tool', 'String', 'The tool', 'x.name']];
 
 const RUN_END: ViewColumn = [
   'run_end_time',
   RUN_TIME,
   "The end of the run's last span",
-  't.start_time + toIntervalMicrosecond(toInt64(t.duration_ms * 1000))',
+  't.start_time + toIntervalMicrosecond(t.duration_us)',
 ];
 
 export const RUN_PART_VIEWS: View[] = [
-  unfold('model_calls', 'call', 'One row per model or embedding call, counted once: safe to sum.', [
+  unfoldWithFigures('model_calls', 'call', 'One row per model or embedding call, counted once: safe to sum.', [
     ...WORK,
-    ['kind', 'String', 'model or embedding', "if(x.embedding, 'embedding', 'model')"],
+    ['kind', 'String', 'model or embedding', "if(f.embedding, 'embedding', 'model')"],
     MODEL,
     PROVIDER,
-    CALLS,
-    ...usageColumns('x'),
-    ['cost_source', 'String', 'reported, custom or registry; empty when unpriced'],
-    FINISH,
+    ['calls', 'UInt32', '1, unless a runtime gives one figure for several calls', 'f.calls'],
+    ...usageColumns('f', 'x'),
+    ['cost_source', LABEL, 'reported, custom or registry; empty when unpriced'],
+    ['finish_reason', LABEL, 'stop, length, tool_call, content_filter, error, or as sent'],
   ]),
-  unfoldFields('model_spend', 'spend', '`model_calls` added up by run, agent and model: the same totals, faster.', [
-    AGENT,
-    MODEL,
-    PROVIDER,
-    ['unpriced_calls', 'UInt32', 'Calls that used tokens and have no cost'],
-    ...usageColumns('x'),
-  ]),
-  unfoldFields('model_timings', 'call', 'The rows of `model_calls` without their ids and usage, which is faster.', [
-    AGENT,
-    MODEL,
-    CALLS,
+  unfoldWithFigures(
+    'model_spend',
+    'spend',
+    '`model_calls` added up by run, agent and model: the same totals, faster.',
+    [
+      AGENT,
+      MODEL,
+      PROVIDER,
+      ['unpriced_calls', 'UInt32', 'Calls that used tokens and have no cost', 'f.unpriced_calls'],
+      ...usageColumns('f', 'x'),
+    ],
+  ),
+  unfoldWithFigures('tool_calls', 'tool', 'One row per tool call.', [...WORK, ['tool', LABEL, 'The tool', 'x.name']]),
+  unfoldWithFigures('agent_turns', 'turn', 'One row per invocation of an agent.', [
     ...WORK,
-    FINISH,
+    ['parent_agent', LABEL, 'The agent that called it'],
   ]),
-  unfoldFields('tool_timings', 'tool', 'The rows of `tool_calls` without their ids, which is faster.', [
-    AGENT,
-    ...TOOL,
-  ]),
-  unfold('tool_calls', 'tool', 'One row per tool call.', TOOL),
-  unfold('agent_turns', 'turn', 'One row per invocation of an agent.', [
-    ...WORK,
-    ['parent_agent', 'String', 'The agent that called it'],
-  ]),
-  unfold(
+  unfoldReports(
     'decisions',
     'decision',
     'One row per gate, policy check, guardrail or approval.',
@@ -109,19 +106,24 @@ export const RUN_PART_VIEWS: View[] = [
     ],
     ', arrayResize(t.decision_reasons, length(t.decision.kind)) AS own_reason',
   ),
-  unfold('runtime_drift', 'reported', 'One row per drift score that a runtime worked out by itself, as in `drift`.', [
-    ['source', 'String', 'The runtime'],
-    ['distance', 'Float64', 'Its figure'],
-    ['threshold', 'Nullable(Float64)', 'Its limit on that'],
-    ['drifted', 'Bool', 'It is above the limit'],
-    RUN_END,
-  ]),
-  unfold('incidents', 'incident', 'One row per retry, fallback, recovery or other intervention by a runtime.', [
+  unfoldReports(
+    'runtime_drift',
+    'reported',
+    'One row per drift score that a runtime worked out by itself, as in `drift`.',
+    [
+      ['source', 'String', 'The runtime'],
+      ['distance', 'Float64', 'Its figure'],
+      ['threshold', 'Nullable(Float64)', 'Its limit on that'],
+      ['drifted', 'Bool', 'It is above the limit'],
+      RUN_END,
+    ],
+  ),
+  unfoldReports('incidents', 'incident', 'One row per retry, fallback, recovery or other intervention by a runtime.', [
     ['type', 'String', 'retry, fallback, recovery, recovery_failed, drop, nudge, refusal or wait'],
     ['rule', 'String', 'The limit or guard behind it'],
     ['target', 'String', 'The tool or model concerned'],
   ]),
-  unfold('evaluations', 'evaluation', 'One row per evaluation result that a runtime sent.', [
+  unfoldReports('evaluations', 'evaluation', 'One row per evaluation result that a runtime sent.', [
     ['name', 'String', 'The evaluation'],
     ['score', 'Nullable(Float64)', 'Its score'],
     ['label', 'String', 'Its label'],
