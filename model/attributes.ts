@@ -1,4 +1,5 @@
 import { strings } from './bytes/interner.js';
+import type { Passage } from './bytes/passages.js';
 import { NO_BYTES, Source } from './bytes/source.js';
 
 /** The codes are stored. A value that is not a string is kept as text: digits, base64 for bytes, JSON when nested. */
@@ -59,6 +60,8 @@ export class Attribute {
   scalar: number | boolean | undefined = undefined;
   /** Whether it is stored with the text, which can expire before the numbers. */
   isText = false;
+  /** For a long value, while it is as it was sent. */
+  passage?: Passage = undefined;
 
   constructor(key: AttributeKey) {
     this.key = key;
@@ -77,6 +80,10 @@ export class Attribute {
 
   text(): string {
     return this.scalar === undefined ? strings.get(this.source, this.start, this.end) : String(this.scalar);
+  }
+
+  hash(seed = 0): number {
+    return this.passage ? this.passage.hash(seed) : this.source.hash(this.start, this.end, seed);
   }
 
   /** A finite number, whether it was sent as one or as a string. */
@@ -130,6 +137,7 @@ export class Attribute {
     this.start = start;
     this.end = end;
     this.scalar = undefined;
+    this.passage = undefined;
   }
 }
 

@@ -1,6 +1,6 @@
 import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { mebibytes } from '../model/limits.js';
+import { pooledBytes } from '../model/bytes/buffer-pool.js';
 
 setFlagsFromString('--expose-gc');
 // Between batches no record or step is alive. V8 would then forget their shapes, and compile the hot code again.
@@ -9,23 +9,25 @@ setFlagsFromString('--retain-maps-for-n-gc=1000');
 setFlagsFromString('--heap-growing-percent=500');
 const collectGarbage = runInNewContext('gc') as () => void;
 
-const LEAST_GROWTH = mebibytes(32);
 /** What was alive at the last collection, or less if V8 has freed some since. */
 let floor = 0;
 
 function bytesInUse(): number {
   const oldHeap = getHeapSpaceStatistics().filter(({ space_name }) => !space_name.startsWith('new_'));
-  return oldHeap.reduce((sum, space) => sum + space.space_used_size, getHeapStatistics().external_memory);
+  return oldHeap.reduce(
+    (sum, space) => sum + space.space_used_size,
+    getHeapStatistics().external_memory - pooledBytes(),
+  );
 }
 
 /**
- * Bounds a thread's garbage, where V8 would let half a gigabyte gather. Call it between pieces of work, with a size that
- * usual load stays under: a collection at such a time makes V8 compile the hot code again.
+ * Bounds a thread's garbage, where V8 would let half a gigabyte gather. Call it between pieces of work. Under usual load
+ * V8's own collections come first, which matters: a forced one makes it compile the hot code again.
  */
-export function freeGarbage(overBytes: number): void {
+export function freeGarbage(mostBytes: number): void {
   const bytes = bytesInUse();
   floor = Math.min(floor, bytes);
-  if (bytes < overBytes || bytes < floor + LEAST_GROWTH) return;
+  if (bytes < floor + mostBytes) return;
   collectGarbage();
   floor = bytesInUse();
 }

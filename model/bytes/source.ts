@@ -1,4 +1,5 @@
 const LONGEST_SHORT = 40;
+const LONGEST_COMPARED_HERE = 320;
 /** An array of each short length, to spread as character codes. */
 const CODES = Array.from({ length: LONGEST_SHORT + 1 }, (_, length) => Array.from({ length }, () => 0));
 
@@ -35,6 +36,16 @@ export class Source {
       if (bits < 128) return String.fromCharCode.apply(undefined, codes);
     }
     return buffer.toString('utf8', start, end);
+  }
+
+  /** Whether the ranges at two places are equal. Each has at least four bytes. */
+  repeats(first: number, second: number, size: number): boolean {
+    if (size > LONGEST_COMPARED_HERE)
+      return this.buffer.compare(this.buffer, first, first + size, second, second + size) === 0;
+    const { view } = this;
+    for (let at = 0; at < size - 4; at += 4)
+      if (view.getInt32(first + at, true) !== view.getInt32(second + at, true)) return false;
+    return view.getInt32(first + size - 4, true) === view.getInt32(second + size - 4, true);
   }
 
   /** A 32-bit hash of a range. It is stored, so its results must never change. */

@@ -9,8 +9,7 @@ const EMPTY = /^(?:\{\}|\[\]|""|)$/;
 /** Marks a value as text, and notes its size. Returns whether it is input that tells one tool call from another. */
 export function measure(attribute: Attribute, role: ContentRole, facts: Facts, stated?: boolean): boolean {
   attribute.isText = true;
-  const { source, start, end } = attribute;
-  let size = end - start;
+  let { size } = attribute;
   if (size <= LONGEST_PLACEHOLDER) {
     const text = attribute.type === ValueType.empty ? '' : attribute.text();
     if (isPlaceholder(text)) return false;
@@ -29,17 +28,16 @@ export function measure(attribute: Attribute, role: ContentRole, facts: Facts, s
       if (stated && role === 'answer' && size > 0) facts.statesAnswer = true;
       break;
     case 'system':
-      if (size > 0) facts.systemHash = source.hash(start, end, facts.systemHash);
+      if (size > 0) facts.systemHash = attribute.hash(facts.systemHash);
       break;
     case 'tools':
-      if (size > 0) facts.toolsHash = source.hash(start, end, facts.toolsHash);
+      if (size > 0) facts.toolsHash = attribute.hash(facts.toolsHash);
   }
   return false;
 }
 
 export function hashOf(attributes: Attribute[]): number | undefined {
   let hash: number | undefined;
-  for (const { source, start, end, scalar } of attributes)
-    hash = source.hash(start, end, (hash ?? 0) + Number(scalar ?? 0));
+  for (const attribute of attributes) hash = attribute.hash((hash ?? 0) + Number(attribute.scalar ?? 0));
   return hash;
 }

@@ -92,17 +92,25 @@ export class Redactor {
   }
 
   private value(attribute: Attribute, keepApart = false): void {
+    const { passage } = attribute;
+    const masked = passage ? (passage.masked ??= this.masked(attribute)) : this.masked(attribute);
+    if (masked === false) return;
+    if (keepApart || this.idKeys.has(attribute.key.name))
+      attribute.replace(pseudonym(attribute.text()), ValueType.string);
+    else attribute.replace(masked, attribute.type === ValueType.json ? ValueType.json : ValueType.string);
+  }
+
+  /** False when the value has nothing to mask. */
+  private masked(attribute: Attribute): string | false {
     const { source, start, end, size } = attribute;
     const groups = size < SHORTEST_SECRET ? 0 : suspectPatterns(source, start, end);
     const media = size >= LEAST_MEDIA_BYTES && mayHoldMedia(source.buffer, start, end);
     const optional = size > 0 && attribute.type !== ValueType.bytes ? this.optional : undefined;
-    if (groups === 0 && !media && !optional) return;
+    if (groups === 0 && !media && !optional) return false;
     const text = attribute.text();
     let masked = maskFound(media ? cutInlineMedia(text) : text, groups);
     if (optional) masked = optional(masked);
-    if (masked === text) return;
-    if (keepApart || this.idKeys.has(attribute.key.name)) attribute.replace(pseudonym(text), ValueType.string);
-    else attribute.replace(masked, attribute.type === ValueType.json ? ValueType.json : ValueType.string);
+    return masked !== text && masked;
   }
 }
 

@@ -55,7 +55,8 @@ export function rollUp(tree: RunTree, contentOf: (step: Step) => Content, prices
     goal,
     answer,
     scorable:
-      Boolean(goal && (answer || outcome === 'running')) || turns.some((turn) => turn.inputLength && turn.outputLength),
+      Boolean(goal && (answer || toolCalls.length > 0 || outcome === 'running')) ||
+      turns.some((turn) => turn.inputLength && turn.outputLength),
     usage: sumUsage(calls),
     modelCallCount: calls.reduce((sum, call) => sum + call.calls, 0),
     unpricedCalls: calls.filter(({ usage }) => usage.costUsd === undefined && (usage.inputTokens || usage.outputTokens))

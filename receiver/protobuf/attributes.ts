@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Attribute, AttributeKey, ValueType } from '../../model/attributes.js';
 import { Interner } from '../../model/bytes/interner.js';
+import { SHORTEST_PASSAGE } from '../../model/bytes/passages.js';
 import { Source } from '../../model/bytes/source.js';
 import { Refusal } from '../../model/errors.js';
 import { MOST_NESTING } from '../../model/limits.js';
@@ -49,9 +50,7 @@ export function readValue(wire: Wire, end: number, key: AttributeKey, depth = 0)
   for (let tag; (tag = wire.next(end));) {
     switch (tag) {
       case (1 << 3) | BYTES:
-        attribute.point(ValueType.string, wire.source, wire.take(end), wire.pos);
-        // Decoding replaces what is not UTF-8.
-        if (!isText(wire.source, attribute.start, attribute.end)) attribute.replace(attribute.text());
+        setString(attribute, wire, wire.take(end), wire.pos);
         break;
       case (2 << 3) | VARINT:
         setScalar(attribute, ValueType.bool, wire.bool());
@@ -76,6 +75,15 @@ export function readValue(wire: Wire, end: number, key: AttributeKey, depth = 0)
     }
   }
   return attribute;
+}
+
+function setString(attribute: Attribute, { source, passages }: Wire, start: number, end: number): void {
+  attribute.point(ValueType.string, source, start, end);
+  const passage = end - start < SHORTEST_PASSAGE ? undefined : passages.of(start, end);
+  if (passage ? (passage.isText ||= isText(source, start, end)) : isText(source, start, end))
+    attribute.passage = passage;
+  // Decoding replaces what is not UTF-8.
+  else attribute.replace(attribute.text());
 }
 
 function setScalar(attribute: Attribute, type: ValueType, value: number | bigint | boolean): void {

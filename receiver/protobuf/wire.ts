@@ -1,6 +1,7 @@
 import protobuf from 'protobufjs/minimal.js';
 import { hexOfEight } from '../../model/bytes/hex.js';
 import { Interner, strings } from '../../model/bytes/interner.js';
+import { Passages } from '../../model/bytes/passages.js';
 import { Source } from '../../model/bytes/source.js';
 import { MOST_ITEMS_IN_RECORD } from '../../model/limits.js';
 
@@ -18,11 +19,13 @@ const traceIds = new Interner(({ buffer }, start, end) => buffer.toString('hex',
 /** A protobuf reader that hands out positions, not copies. Each method takes the `end` of the enclosing message. */
 export class Wire extends protobuf.Reader {
   readonly source: Source;
+  readonly passages: Passages;
   private items = 0;
 
   constructor(bytes: Buffer) {
     super(bytes);
     this.source = new Source(bytes);
+    this.passages = new Passages(this.source);
   }
 
   /** The next field's tag, or 0 at the end of the message. */

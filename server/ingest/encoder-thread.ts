@@ -9,7 +9,7 @@ import type { RetentionPolicy } from '../../storage/rows/expiry.js';
 import { freeGarbage } from '../garbage.js';
 import { encodeRequest, type Encoded, type Stamp } from './encode-request.js';
 
-const COLLECT_OVER_BYTES = mebibytes(56);
+const MOST_GARBAGE = mebibytes(56);
 
 export interface EncoderSetup {
   options: ProcessorOptions;
@@ -28,7 +28,7 @@ const { options, retention } = Piscina.workerData as EncoderSetup;
 const processor = new RecordProcessor(options);
 
 export default function encode({ request, stamp }: Task): unknown {
-  freeGarbage(COLLECT_OVER_BYTES);
+  freeGarbage(MOST_GARBAGE);
   try {
     const encoded = encodeRequest({ ...request, body: Buffer.from(request.body) }, stamp, processor, retention);
     const frame = encoded.frame && new Uint8Array(encoded.frame).buffer;

@@ -30,7 +30,7 @@ export interface IngestParts {
   log: Logger;
 }
 
-const COLLECT_OVER_BYTES = mebibytes(128);
+const MOST_GARBAGE = mebibytes(96);
 const LARGE_REQUEST = mebibytes(1);
 /** For requests under way. Each is held about three times over: in pieces, whole, and as rows. */
 const BUDGET = mebibytes(24);
@@ -75,7 +75,7 @@ export class Ingest implements Intake {
       accept: (request) =>
         this.unwritten > 2 * BUDGET ? Promise.reject(overloaded()) : this.accept(request, tenant, gateway),
       close: () => {
-        if (own > LARGE_REQUEST) freeGarbage(COLLECT_OVER_BYTES);
+        if (own > LARGE_REQUEST) freeGarbage(MOST_GARBAGE);
         this.reserved -= own;
         own = 0;
       },

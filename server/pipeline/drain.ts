@@ -16,8 +16,7 @@ import { SegmentStore, type Stored } from './segment-store.js';
 const INSERT_BYTES = mebibytes(32);
 /** With this many traces to analyse, inserts wait: the spool holds a backlog on disk, and this one is in memory. */
 const MOST_WAITING_TRACES = 200_000;
-/** What the latest inserts and the pool keep on purpose is below this. */
-const COLLECT_OVER_BYTES = mebibytes(360);
+const MOST_GARBAGE = mebibytes(128);
 const RETRY_MS = 1000;
 const REST_CHECK_MS = 250;
 
@@ -74,7 +73,7 @@ export class Drain {
       ]);
       if (stored) this.noteStored(segments, stored);
       this.release();
-      freeGarbage(COLLECT_OVER_BYTES);
+      freeGarbage(MOST_GARBAGE);
       if (this.faults.storage ?? this.faults.analysis) await this.pause(RETRY_MS);
     }
   }

@@ -1,10 +1,11 @@
 import { ByteWriter } from '../../model/bytes/byte-writer.js';
+import type { Passage } from '../../model/bytes/passages.js';
 import { forEachStream, type RecordStreams } from './layout.js';
 
 export class DictionaryWriter {
   readonly values: ByteWriter;
   readonly indexes: ByteWriter;
-  private readonly known = new Map<string, number>();
+  private readonly known = new Map<string | Passage, number>();
   private last?: string;
   private lastIndex = 0;
 
@@ -24,6 +25,16 @@ export class DictionaryWriter {
       this.lastIndex = index;
     }
     this.indexes.varint(this.lastIndex);
+  }
+
+  passage(passage: Passage): void {
+    let index = this.known.get(passage);
+    if (index === undefined) {
+      this.known.set(passage, (index = this.known.size));
+      this.values.varint(passage.end - passage.start);
+      this.values.copy(passage.source, passage.start, passage.end);
+    }
+    this.indexes.varint(index);
   }
 
   clear(): void {

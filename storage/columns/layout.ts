@@ -57,6 +57,7 @@ export const DETAIL_LAYOUT = {
   shape: dictionary,
   plain: array(string),
   text: array(string),
+  common_text: array(dictionary),
   body: string,
   extra: string,
   link_attributes: array(string),
@@ -65,6 +66,7 @@ export const DETAIL_LAYOUT = {
   event_times: array(time),
   event_plain: array(array(string)),
   event_text: array(array(string)),
+  event_common_text: array(array(dictionary)),
 };
 
 export const RECORD_LAYOUT = {

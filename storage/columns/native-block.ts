@@ -25,7 +25,8 @@ export function nativeBlock(sections: SpooledColumns[], memory: Buffer): Buffer[
   for (const [name, type] of columns) {
     block.out.string(name);
     block.out.string(type.name);
-    block.column(type, stream);
+    if (type.name.includes('LowCardinality')) block.out.uint64(DICTIONARY_VERSION);
+    block.column(type, stream, block.rows);
     stream += streamCount(type);
   }
   return block.finish();
@@ -45,12 +46,10 @@ class Block {
     this.out = new ByteWriter(memory);
   }
 
-  column(type: ColumnType, stream: number): void {
-    if (type.kind === 'dictionary') return this.dictionary(stream);
-    if (type.kind === 'array') {
-      this.offsets(stream);
-      return this.column(type.item, stream + 1);
-    }
+  column(type: ColumnType, stream: number, count: number): void {
+    if (count === 0) return;
+    if (type.kind === 'dictionary') return this.dictionary(stream, count);
+    if (type.kind === 'array') return this.column(type.item, stream + 1, this.offsets(stream));
     for (const { source, bounds } of this.sections) {
       const [start, end] = [bounds[stream], bounds[stream + 1]];
       if (end - start < LONG_STREAM) this.out.copy(source, start, end);
@@ -67,16 +66,17 @@ class Block {
     return [...chunks, gathered.subarray(this.long.at(-1)?.[0] ?? 0)].filter((chunk) => chunk.length > 0);
   }
 
-  /** Native has each array's end, where the spool has its length. */
-  private offsets(stream: number): void {
+  /** Native has each array's end, where the spool has its length. Returns the number of items. */
+  private offsets(stream: number): number {
     let end = 0;
     for (const section of this.sections) {
       for (const counts = this.read(section, stream); !counts.done;) this.out.uint64((end += counts.uint32()));
     }
+    return end;
   }
 
   /** Each section has a dictionary of its own. They become one, and the indexes follow. */
-  private dictionary(stream: number): void {
+  private dictionary(stream: number, count: number): void {
     const { out } = this;
     const joined = new Map<string, number>();
     const moves = this.sections.map((section) => {
@@ -90,11 +90,10 @@ class Block {
     });
 
     const narrow = joined.size <= 256;
-    out.uint64(DICTIONARY_VERSION);
     out.uint64(OWN_DICTIONARY | (narrow ? BYTE_INDEXES : WIDE_INDEXES));
     out.uint64(joined.size);
     for (const value of joined.keys()) out.string(value);
-    out.uint64(this.rows);
+    out.uint64(count);
     this.sections.forEach((section, index) => {
       const move = moves[index];
       for (const indexes = this.read(section, stream + 1); !indexes.done;) {

@@ -14,7 +14,7 @@ import type { ColumnReaders } from './spooled-columns.js';
 
 function selected(column: string): string {
   if (['status_message', 'body', 'reasons'].includes(column)) return liveText(column);
-  return ['text', 'event_text', 'link_attributes'].includes(column) ? liveText(column, '[]') : column;
+  return column.endsWith('text') || column === 'link_attributes' ? liveText(column, '[]') : column;
 }
 
 /** The narrow columns, for `readStep`. */
@@ -85,6 +85,7 @@ export class RecordReader {
     const shape = parsed(this.shapes, row.shape.text(), parseShape);
     readValues(row.plain, shape, record.attributes, false);
     readValues(row.text, shape, record.attributes, true);
+    readCommon(row.common_text, record.attributes);
     this.bodyAndExtra(record);
     record.events = this.events();
     return record;
@@ -109,7 +110,7 @@ export class RecordReader {
   }
 
   private events(): SpanEvent[] {
-    const { event_shapes, event_names, event_times, event_plain, event_text } = this.row;
+    const { event_shapes, event_names, event_times, event_plain, event_text, event_common_text: common } = this.row;
     const shapes = event_shapes.counts.list(() => parsed(this.shapes, event_shapes.items.text(), parseShape));
     const events = event_names.counts.list((): SpanEvent => ({
       name: event_names.items.text(),
@@ -119,6 +120,7 @@ export class RecordReader {
     event_times.counts.list((index) => (events[index].timeNs = event_times.items.big64()));
     event_plain.counts.list((index) => readValues(event_plain.items, shapes[index], events[index].attributes, false));
     event_text.counts.list((index) => readValues(event_text.items, shapes[index], events[index].attributes, true));
+    common.counts.list((index) => readCommon(common.items, events[index].attributes));
     return events;
   }
 }
@@ -129,6 +131,16 @@ function readValues({ counts, items }: Strings, { types, keys }: Shape, list: At
     attribute.point(types.charCodeAt(list.length) as ValueType, items.source, items.take(), items.pos);
     attribute.isText = isText;
     list.push(attribute);
+  }
+}
+
+/** Fills in the text values that were left empty. */
+function readCommon({ counts, items }: Strings, list: Attribute[]): void {
+  const count = counts.uint32();
+  const first = count === 0 ? 0 : list.findIndex(({ isText }) => isText);
+  for (let index = first; index < first + count; index++) {
+    const { start, end } = items.range();
+    if (end > start) list[index].point(list[index].type, items.source, start, end);
   }
 }
 

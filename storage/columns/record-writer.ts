@@ -1,5 +1,4 @@
 import { ValueType, type Attribute } from '../../model/attributes.js';
-import type { ByteWriter } from '../../model/bytes/byte-writer.js';
 import type { TraceRecord } from '../../model/record.js';
 import { STATUSES } from '../../model/vocabulary.js';
 import { attributesJson, writeValue } from '../rows/attribute-values.js';
@@ -21,7 +20,8 @@ export interface RecordContext {
   logIds: LogIds;
 }
 
-type Strings = { counts: ByteWriter; items: ByteWriter };
+type Strings = ColumnWriters['text'];
+type Common = ColumnWriters['common_text'];
 
 const NO_TRACE = '\0'.repeat(32);
 const NO_SPAN = '\0'.repeat(16);
@@ -53,17 +53,16 @@ export function writeRecord(
   out.status_message.string(record.statusMessage);
   writeFacts(out, record.facts);
 
-  const sizeBefore = sizeOfValues(out);
   out.shape.string(shapeOf(record.attributes));
-  writeValues(out.plain, out.text, record.attributes);
+  let size = writeValues(out.plain, out.text, out.common_text, record.attributes, record.traceId);
   if (record.body) writeValue(out.body, record.body);
   else out.body.uint8(0);
   out.extra.string(extraJson(record));
   out.link_attributes.counts.varint(record.links?.length ?? 0);
   if (record.links) for (const link of record.links) out.link_attributes.items.string(attributesJson(link.attributes));
-  writeEvents(out, record);
+  size += writeEvents(out, record);
 
-  out.revision.uint64(revisionOf(record, sizeOfValues(out) - sizeBefore));
+  out.revision.uint64(revisionOf(record, size));
   out.collector.uint32(context.collector);
   out.arrival.uint64(context.arrival);
   out.ordinal.uint32(context.ordinal);
@@ -71,40 +70,55 @@ export function writeRecord(
   out.text_expires.uint32(expiry(timeMs, retention.textDays));
 }
 
-function writeValues(plain: Strings, text: Strings, attributes: Attribute[]): void {
-  let texts = 0;
+/**
+ * Returns their size. Text that another trace has too is left empty in `text`, and stands at the same place in `common`,
+ * which is dictionary-coded. What repeats within a trace stays, as its rows lie together and compress well.
+ */
+function writeValues(plain: Strings, text: Strings, common: Common, attributes: Attribute[], traceId: string): number {
+  let [texts, commons, size] = [0, 0, -plain.items.length];
   for (const attribute of attributes) {
-    if (attribute.isText) texts++;
-    writeValue(attribute.isText ? text.items : plain.items, attribute);
+    if (!attribute.isText) {
+      writeValue(plain.items, attribute);
+      continue;
+    }
+    const { passage } = attribute;
+    if (passage && (passage.traceId ??= traceId) !== traceId) {
+      for (; commons < texts; commons++) common.items.string('');
+      commons++;
+      common.items.passage(passage);
+      text.items.uint8(0);
+    } else writeValue(text.items, attribute);
+    texts++;
+    size += attribute.size + 1;
   }
   plain.counts.varint(attributes.length - texts);
   text.counts.varint(texts);
+  common.counts.varint(commons);
+  return size + plain.items.length;
 }
 
-function writeEvents(out: ColumnWriters, { events }: TraceRecord): void {
+function writeEvents(out: ColumnWriters, { events, traceId }: TraceRecord): number {
   out.event_shapes.counts.varint(events.length);
   out.event_names.counts.varint(events.length);
   out.event_times.counts.varint(events.length);
   out.event_plain.counts.varint(events.length);
   out.event_text.counts.varint(events.length);
+  out.event_common_text.counts.varint(events.length);
+  let size = 0;
   for (const { name, timeNs, attributes } of events) {
     out.event_shapes.items.string(shapeOf(attributes));
     out.event_names.items.string(name);
     out.event_times.items.bigUint64(timeNs);
-    writeValues(out.event_plain.items, out.event_text.items, attributes);
+    size += name.length + 1;
+    size += writeValues(out.event_plain.items, out.event_text.items, out.event_common_text.items, attributes, traceId);
   }
+  return size;
 }
 
 function extraJson({ rare, links, body }: TraceRecord): string {
   const bodyType = body && body.type !== ValueType.string ? body.type : undefined;
   if (!rare && !links && !bodyType) return '';
   return JSON.stringify({ ...rare, bodyType, links: links?.map((link) => ({ ...link, attributes: undefined })) });
-}
-
-function sizeOfValues(out: ColumnWriters): number {
-  return (
-    out.plain.items.length + out.text.items.length + out.event_names.items.length + out.event_text.items.items.length
-  );
 }
 
 /** Which of two copies of a span is kept, whatever their order: the imported, then the longer, then the larger. */

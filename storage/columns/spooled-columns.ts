@@ -1,13 +1,22 @@
+import { strings } from '../../model/bytes/interner.js';
 import { Source } from '../../model/bytes/source.js';
-import { RowReader } from '../rows/row-reader.js';
+import { RowReader, type Range } from '../rows/row-reader.js';
 import { forEachStream, RECORD_LAYOUT, type ColumnType, type RecordStreams } from './layout.js';
 
+/** Where each string of a dictionary lies. It is decoded when a row first asks for it. */
+type Dictionary = { start: number; end: number; text?: string }[];
+
 /** Reads a dictionary column as if its strings stood in its rows. */
-export class DictionaryReader extends RowReader {
-  values: string[] = [];
+class DictionaryReader extends RowReader {
+  entries: Dictionary = [];
 
   override text(): string {
-    return this.values[this.uint32()];
+    const entry = this.entries[this.uint32()];
+    return (entry.text ??= strings.get(this.source, entry.start, entry.end));
+  }
+
+  override range(): Range {
+    return this.entries[this.uint32()];
   }
 }
 
@@ -49,7 +58,7 @@ export class ColumnCursor {
   readonly columns: ColumnReaders;
   /** One for each stream. A dictionary's values have none. */
   private readonly readers: (RowReader | undefined)[] = [];
-  private readonly dictionaries = new Map<SpooledColumns, string[][]>();
+  private readonly dictionaries = new Map<SpooledColumns, Dictionary[]>();
   private readonly rowStarts = new Map<SpooledColumns, Uint32Array>();
   private section?: SpooledColumns;
 
@@ -68,7 +77,8 @@ export class ColumnCursor {
     let dictionaries = this.dictionaries.get(section);
     if (!dictionaries) this.dictionaries.set(section, (dictionaries = []));
     this.readers.forEach((reader, stream) => {
-      if (reader instanceof DictionaryReader) reader.values = dictionaries[stream] ??= readStrings(section, stream - 1);
+      if (reader instanceof DictionaryReader)
+        reader.entries = dictionaries[stream] ??= readDictionary(section, stream - 1);
       reader?.point(source, bounds[stream], bounds[stream + 1]);
     });
   }
@@ -107,7 +117,7 @@ export class ColumnCursor {
   private skip(type: ColumnType, stream: number, count: number): void {
     const reader = this.readers[type.kind === 'dictionary' ? stream + 1 : stream] as RowReader;
     if (type.kind === 'fixed') reader.pos += type.size * count;
-    else if (type.kind === 'dictionary') reader.uint32();
+    else if (type.kind === 'dictionary') for (let left = count; left > 0; left--) reader.uint32();
     else if (type.kind === 'string') for (let left = count; left > 0; left--) reader.take();
     else {
       let items = 0;
@@ -117,9 +127,9 @@ export class ColumnCursor {
   }
 }
 
-function readStrings({ source, bounds }: SpooledColumns, stream: number): string[] {
+function readDictionary({ source, bounds }: SpooledColumns, stream: number): Dictionary {
   const reader = new RowReader().point(source, bounds[stream], bounds[stream + 1]);
-  const strings: string[] = [];
-  while (!reader.done) strings.push(reader.text());
-  return strings;
+  const entries: Dictionary = [];
+  while (!reader.done) entries.push({ start: reader.take(), end: reader.pos, text: undefined });
+  return entries;
 }

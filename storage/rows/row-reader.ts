@@ -2,6 +2,11 @@ import protobuf from 'protobufjs/minimal.js';
 import { strings } from '../../model/bytes/interner.js';
 import { NO_BYTES, Source } from '../../model/bytes/source.js';
 
+export interface Range {
+  start: number;
+  end: number;
+}
+
 /** Reads RowBinary, whose varints and little-endian numbers are those of protobuf. */
 export class RowReader extends protobuf.Reader {
   source: Source;
@@ -67,6 +72,11 @@ export class RowReader extends protobuf.Reader {
     const size = this.uint32();
     this.skip(size);
     return this.pos - size;
+  }
+
+  /** Where in `source` the next String lies. */
+  range(): Range {
+    return { start: this.take(), end: this.pos };
   }
 
   text(): string {

@@ -5,7 +5,10 @@ const MAP = 'Map(String, String)';
 const TIME = "DateTime64(9, 'UTC')";
 const liveList = (column: string): string => liveText(`t.${column}`, '[]', 't.');
 const STATUS_MESSAGE = liveText('t.status_message', "''", 't.');
-const ATTRIBUTES = attributeMap('t.shape', 't.plain', liveList('text'));
+/** Each text value stands in one of two lists, and is empty or missing in the other. */
+const wholeText = (own: string, common: string): string =>
+  `arrayMap((own, common) -> concat(own, common), ${own}, arrayResize(CAST(${common}, 'Array(String)'), length(${own})))`;
+const ATTRIBUTES = attributeMap('t.shape', 't.plain', wholeText(liveList('text'), 't.common_text'));
 const RESOURCE = `JSONExtract(toString(t.emitter), 'resource', '${MAP}')`;
 const SPANS = `records AS t FINAL WHERE NOT t.is_log AND ${unexpired('t.')} AND ${visibleTenant('t.tenant')}`;
 const SPAN_KINDS = "['Unspecified', 'Internal', 'Server', 'Client', 'Producer', 'Consumer']";
@@ -67,14 +70,15 @@ const events: View = {
   ],
   from: `(
   SELECT tenant, service, environment, emitter, trace_id, parent_span_id AS owner, start_time AS time,
-    'log' AS signal, name, level AS severity, body, toString(shape) AS shape, plain, text, text_expires
+    'log' AS signal, name, level AS severity, body, toString(shape) AS shape, plain, text, common_text, text_expires
   FROM records FINAL
   WHERE is_log AND ${unexpired()} AND ${visibleTenant()}
   UNION ALL
   SELECT tenant, service, environment, emitter, trace_id, span_id, event_times,
-    'span_event', event_names, 0, '', event_shapes, event_plain, own_text, text_expires
+    'span_event', event_names, 0, '', event_shapes, event_plain, own_text, own_common_text, text_expires
   FROM records FINAL
-  ARRAY JOIN event_times, event_names, event_shapes, event_plain, arrayResize(event_text, length(event_names)) AS own_text
+  ARRAY JOIN event_times, event_names, event_shapes, event_plain, arrayResize(event_text, length(event_names)) AS own_text,
+    arrayResize(event_common_text, length(event_names)) AS own_common_text
   WHERE ${unexpired()} AND ${visibleTenant()}
 ) AS t`,
 };
@@ -106,8 +110,9 @@ const otelTraces: View = {
       'Events.Attributes',
       `Array(${MAP})`,
       "Each event's attributes",
-      `arrayMap((s, p, x) -> ${attributeMap('s', 'p', 'x')},
-    t.event_shapes, t.event_plain, arrayResize(${liveList('event_text')}, length(t.event_shapes)))`,
+      `arrayMap((s, p, x, c) -> ${attributeMap('s', 'p', wholeText('x', 'c'))},
+    t.event_shapes, t.event_plain, arrayResize(${liveList('event_text')}, length(t.event_shapes)),
+    arrayResize(t.event_common_text, length(t.event_shapes)))`,
     ],
     ['Links.TraceId', 'Array(String)', "Each link's trace", eachLink("JSONExtractString(link, 'traceId')")],
     ['Links.SpanId', 'Array(String)', "Each link's span", eachLink("JSONExtractString(link, 'spanId')")],
