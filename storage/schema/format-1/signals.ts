@@ -39,7 +39,7 @@ export const records: Table = {
   ordinal UInt32,
   expires DateTime('UTC'),
   text_expires DateTime('UTC'),
-  text Array(String) TTL text_expires,
+  text Array(String) TTL text_expires SETTINGS (max_compress_block_size = 8388608),
   common_text Array(LowCardinality(String)) TTL text_expires,
   event_text Array(Array(String)) TTL text_expires,
   event_common_text Array(Array(LowCardinality(String))) TTL text_expires,
@@ -52,12 +52,14 @@ export const records: Table = {
   keys: `
 PARTITION BY toYYYYMM(start_time)
 ORDER BY (tenant, toStartOfHour(start_time), trace_id, span_id)
-TTL expires`,
+TTL expires, toDateTime(start_time) RECOMPRESS CODEC(ZSTD(6))`,
   // A trace's records lie together, so the history that each model call resends compresses to almost nothing.
+  // An insert takes the quick codec, and a merge the tighter one.
   settings: [
     "default_compression_codec = 'ZSTD(1)'",
-    'index_granularity = 2048',
-    'index_granularity_bytes = 2097152',
+    'index_granularity_bytes = 8388608',
+    // An insert then makes one file, and not a hundred that each need a sync.
+    'min_bytes_for_wide_part = 134217728',
     mergeBase(100),
   ],
 };
