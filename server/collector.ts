@@ -24,6 +24,7 @@ import { listen, type Listeners } from './listeners.js';
 import { openStorage, type Storage } from './open-storage.js';
 import { Pipeline } from './pipeline/pipeline.js';
 import { PriceUpdates } from './price-updates.js';
+import { primeRuntime } from './prime-runtime.js';
 import { Retainer } from './retention/retainer.js';
 import { privacyOptions, retentionPolicy } from './retention/settings.js';
 import { startSelfMetrics } from './self-metrics.js';
@@ -182,6 +183,7 @@ export class Collector {
     }
     this.retainer.start(() => this.pipeline.flush());
     lowerV8Threads();
+    primeRuntime();
     this.listeners = await listen(this.settings, this.ingest, createApp(this));
     this.drift.start(this.settings.publicUrl ?? this.listeners.http);
     this.access.announce(this.listeners.http);

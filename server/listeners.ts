@@ -31,10 +31,6 @@ export interface Listeners {
 
 export async function listen(settings: Settings, intake: Intake, app: Api): Promise<Listeners> {
   const { host, httpPort, grpcPort } = settings;
-  // The first API answer detaches a buffer, and at the first detaching V8 drops all compiled code that reads buffers.
-  // Now there is none to drop.
-  const buffer = new ArrayBuffer(1);
-  structuredClone(buffer, { transfer: [buffer] });
   const tls = readTls(settings);
   const serveApp = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   // OTLP goes straight to the receiver, past the router.
