@@ -18,7 +18,8 @@ export class Step extends Facts {
   /** Of two copies of one record, the higher revision is kept. */
   revision = 0;
   /** Storage's note of where it read the step. */
-  location = 0;
+  section = 0;
+  row = 0;
 
   // The rest is set when the step is placed in a tree.
   parent?: Step = undefined;

@@ -35,7 +35,13 @@ export class RunAnalyser implements Analyser {
   }
 
   analyse(tree: RunTree, recordsOf: RecordsOf): Run {
-    const contentOf = (step: Step): Content => this.content(step, recordsOf);
+    // One step often holds the goal, the tools and the answer.
+    let read: Map<Step, Content> | undefined;
+    const contentOf = (step: Step): Content => {
+      const content = (read ??= new Map<Step, Content>()).get(step) ?? this.content(step, recordsOf);
+      read.set(step, content);
+      return content;
+    };
     const run = rollUp(tree, contentOf, this.prices);
     run.findings = findProblems(run, { of: contentOf, isCut: (step) => recordsOf(step).some(hasCutList) });
     return run;

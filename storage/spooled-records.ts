@@ -20,6 +20,11 @@ interface Share {
   earlier?: Share;
 }
 
+interface Gathering {
+  group: TraceGroup;
+  steps?: Step[];
+}
+
 /** What was inserted together. */
 export interface Insert {
   /** Each trace's last share, by tenant. */
@@ -30,8 +35,6 @@ export interface Insert {
   atMs: number;
 }
 
-/** A step's `location` is the number of its section times this, plus its row. */
-const ROWS_IN_SECTION = 2 ** 22;
 /** Of the inserts before the last. */
 const MOST_OLDER_BYTES = mebibytes(64);
 const MOST_AGE_MS = 60_000;
@@ -45,7 +48,7 @@ export class SpooledRecords {
   private readonly inserts: Insert[] = [];
   private readonly sections = new Map<number, SpooledColumns>();
   private sectionCount = 0;
-  private cursor = new ColumnCursor();
+  private readonly cursor = new ColumnCursor();
   private reader = new RecordReader(this.cursor.columns);
 
   /** Takes frames that are in ClickHouse now, and the borrowed memory that they lie in. */
@@ -82,39 +85,48 @@ export class SpooledRecords {
 
   /** Yields each group's steps, by trace, as soon as its last is read: most steps are then gone before the next GC. */
   *steps(tenant: string, groups: TraceGroup[]): Generator<[TraceGroup, Step[][]]> {
-    const waiting = new Map<string, { group: TraceGroup; steps?: Step[] }>();
+    const waiting = new Map<string, Gathering>();
     const wanted = new Set<number>();
     for (const group of groups) {
-      const entry = { group, steps: undefined };
-      for (const id of group.traceIds) waiting.set(id, entry);
+      const gathering = { group, steps: undefined };
+      for (const id of group.traceIds) waiting.set(id, gathering);
       for (const { sections } of this.sharesOf(tenant, group)) for (const number of sections) wanted.add(number);
     }
-    const cursor = new ColumnCursor();
-    for (const number of [...wanted].sort((a, b) => a - b)) {
-      const section = this.sections.get(number) as SpooledColumns;
-      cursor.open(section);
-      for (let row = 0; row < section.rows; row++) {
-        const step = readStep(cursor.columns);
-        const entry = cursor.columns.tenant.text() === tenant ? waiting.get(step.traceId) : undefined;
-        if (!entry) continue;
-        step.location = number * ROWS_IN_SECTION + row;
-        const { group, steps = (entry.steps = []) } = entry;
-        if (steps.push(step) < group.records) continue;
-        // The entry has outlived a few collections, and would keep its steps alive even as garbage.
-        entry.steps = undefined;
-        yield [group, group.traceIds.length === 1 ? [steps] : [...groupBy(steps, ({ traceId }) => traceId).values()]];
-      }
-    }
+    for (const number of [...wanted].sort((a, b) => a - b)) yield* this.gather(number, tenant, waiting);
+    this.cursor.forget();
   }
 
   readonly recordsOf = (step: Step): TraceRecord[] =>
     withMerged(step)
       .filter(({ signal }) => signal !== 'derived')
-      .map(({ location }) => {
-        const section = this.sections.get(Math.floor(location / ROWS_IN_SECTION)) as SpooledColumns;
-        this.cursor.seek(section, location % ROWS_IN_SECTION);
+      .map(({ section, row }) => {
+        this.cursor.seek(this.sections.get(section) as SpooledColumns, row);
         return this.reader.record();
       });
+
+  /** Reads one section, and returns the groups that it completes. */
+  private gather(number: number, tenant: string, waiting: Map<string, Gathering>): [TraceGroup, Step[][]][] {
+    const section = this.sections.get(number) as SpooledColumns;
+    const { columns } = this.cursor;
+    const complete: [TraceGroup, Step[][]][] = [];
+    this.cursor.open(section);
+    for (let row = 0; row < section.rows; row++) {
+      const step = readStep(columns);
+      const gathering = columns.tenant.text() === tenant ? waiting.get(step.traceId) : undefined;
+      if (!gathering) continue;
+      step.section = number;
+      step.row = row;
+      const { group, steps = (gathering.steps = []) } = gathering;
+      if (steps.push(step) < group.records) continue;
+      // It has outlived a few collections, and would keep its steps alive even as garbage.
+      gathering.steps = undefined;
+      complete.push([
+        group,
+        group.traceIds.length === 1 ? [steps] : [...groupBy(steps, ({ traceId }) => traceId).values()],
+      ]);
+    }
+    return complete;
+  }
 
   private sharesOf(tenant: string, { traceIds, records }: TraceGroup): Share[] {
     const shares: Share[] = [];
@@ -142,8 +154,7 @@ export class SpooledRecords {
       for (const number of sections) this.sections.delete(number);
       memory.forEach(giveBack);
     }
-    // These two remember what they have read.
-    this.cursor = new ColumnCursor();
+    // It remembers the emitters and shapes that it has read.
     this.reader = new RecordReader(this.cursor.columns);
   }
 }

@@ -3,6 +3,7 @@ import type { ContentRole } from '../../model/content.js';
 import type { TraceRecord } from '../../model/record.js';
 import { EVENT_PAYLOADS } from '../dialects/dialect.js';
 import type { KeyRules } from '../describe/key-rules.js';
+import type { ContentRule, KeyRule } from '../describe/key-table.js';
 import { unflatten } from './unflatten.js';
 import { decoded, firstOf, isObject, type Json } from './values.js';
 
@@ -39,16 +40,16 @@ export function sentValues(records: TraceRecord[], role: ContentRole, rules: Key
     const payload = (): unknown => firstOf(fieldsOf(events[events.length - 1]), EVENT_PAYLOADS);
     found.push({ rank: Number.MAX_SAFE_INTEGER, value: () => events.map(eventMessage), payload });
   }
-  return found.sort((a, b) => a.rank - b.rank);
+  return found.length > 1 ? found.sort((a, b) => a.rank - b.rank) : found;
 }
 
 function collect(found: Sent[], record: TraceRecord, role: ContentRole, rules: KeyRules): void {
   const dialect = rules.named(record.facts.source);
-  const indexed = new Map<number, [string, unknown][]>();
+  let indexed: Map<number, [string, unknown][]> | undefined;
   for (const { attributes } of [record, ...record.events]) {
     for (const attribute of attributes) {
       const { key } = attribute;
-      const rule = rules.of(key).content.find(inRole) ?? dialect?.own?.of(key).content.find(inRole);
+      const rule = inRole(rules.of(key), role) ?? (dialect?.own && inRole(dialect.own.of(key), role));
       if (!rule) continue;
       const { rank, prefix, stated } = rule;
       if (prefix === undefined) {
@@ -60,16 +61,17 @@ function collect(found: Sent[], record: TraceRecord, role: ContentRole, rules: K
         });
         continue;
       }
-      const entries = indexed.get(rank) ?? [];
+      const entries = (indexed ??= new Map()).get(rank) ?? [];
       if (entries.length === 0) found.push({ rank, value: () => unflatten(entries) });
       entries.push([key.name.slice(prefix.length), attribute.text()]);
       indexed.set(rank, entries);
     }
   }
+}
 
-  function inRole(rule: { role: ContentRole }): boolean {
-    return rule.role === role;
-  }
+function inRole({ content }: KeyRule, role: ContentRole): ContentRule | undefined {
+  for (const rule of content) if (rule.role === role) return rule;
+  return undefined;
 }
 
 /** Log records that share a time are told apart by the index that some senders add, else by when they were seen. */

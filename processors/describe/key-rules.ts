@@ -19,6 +19,7 @@ export class KeyRules {
   readonly of: KeyTable['of'];
   /** Keys up to this rank are the user's own word. */
   readonly statedRank: number = 0;
+  private readonly byName: Map<string | undefined, CompiledDialect>;
 
   constructor(dialects: Dialect[]) {
     this.table = new KeyTable(0, (key) =>
@@ -37,6 +38,7 @@ export class KeyRules {
         own: dialect.own && new KeyTable(this.table.rank).add(dialect.own),
         unwrap: new Map(Object.entries(dialect.unwrap ?? {})),
       }));
+    this.byName = new Map(this.dialects.toReversed().map((each) => [each.dialect.name, each]));
     if (this.dialects.length > MOST_DIALECTS) throw new Error(`Only ${MOST_DIALECTS} dialects can claim records.`);
   }
 
@@ -46,6 +48,6 @@ export class KeyRules {
   }
 
   named(name: string | undefined): CompiledDialect | undefined {
-    return this.dialects.find(({ dialect }) => dialect.name === name);
+    return this.byName.get(name);
   }
 }

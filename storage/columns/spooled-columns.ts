@@ -51,6 +51,20 @@ export class SpooledColumns {
       this.bounds[stream + 1] = this.bounds[stream] + this.source.view.getUint32(4 * stream, true);
     }
   }
+
+  size(stream: number): number {
+    return this.bounds[stream + 1] - this.bounds[stream];
+  }
+}
+
+/** Where each row starts in a stream. Most streams give every row as many bytes, and then this is that number. */
+type RowStarts = number[] | number;
+
+/** What is worked out about a section when it is first needed, by stream. */
+interface Notes {
+  section: SpooledColumns;
+  dictionaries: Dictionary[];
+  rowStarts?: RowStarts[];
 }
 
 /** Readers of every column, which can be moved to any row of any section. */
@@ -58,9 +72,8 @@ export class ColumnCursor {
   readonly columns: ColumnReaders;
   /** One for each stream. A dictionary's values have none. */
   private readonly readers: (RowReader | undefined)[] = [];
-  private readonly dictionaries = new Map<SpooledColumns, Dictionary[]>();
-  private readonly rowStarts = new Map<SpooledColumns, Uint32Array>();
-  private section?: SpooledColumns;
+  private notes?: Notes;
+  private readonly noted = new Map<SpooledColumns, Notes>();
 
   constructor() {
     const add = (...readers: (RowReader | undefined)[]): RowReader =>
@@ -72,59 +85,63 @@ export class ColumnCursor {
   }
 
   /** Moves to a section's first row. */
-  open(section: SpooledColumns): void {
-    const { source, bounds } = (this.section = section);
-    let dictionaries = this.dictionaries.get(section);
-    if (!dictionaries) this.dictionaries.set(section, (dictionaries = []));
+  open(section: SpooledColumns): Notes {
+    const { source, bounds } = section;
+    const notes = (this.notes = this.noted.get(section) ?? { section, dictionaries: [], rowStarts: undefined });
+    this.noted.set(section, notes);
     this.readers.forEach((reader, stream) => {
       if (reader instanceof DictionaryReader)
-        reader.entries = dictionaries[stream] ??= readDictionary(section, stream - 1);
+        reader.entries = notes.dictionaries[stream] ??= readDictionary(section, stream - 1);
       reader?.point(source, bounds[stream], bounds[stream + 1]);
     });
+    return notes;
+  }
+
+  forget(): void {
+    this.noted.clear();
+    this.notes = undefined;
   }
 
   seek(section: SpooledColumns, row: number): void {
-    const starts = this.rowStarts.get(section) ?? this.findRowStarts(section);
-    if (section !== this.section) this.open(section);
+    const notes = this.notes?.section === section ? this.notes : this.open(section);
+    const rowStarts = (notes.rowStarts ??= findRowStarts(section));
     for (let stream = 0; stream < STREAMS; stream++) {
       const reader = this.readers[stream];
-      if (reader) reader.pos = starts[stream * section.rows + row];
+      const starts = rowStarts[stream];
+      if (reader) reader.pos = typeof starts === 'number' ? section.bounds[stream] + row * starts : starts[row];
     }
   }
+}
 
-  private findRowStarts(section: SpooledColumns): Uint32Array {
-    const { rows } = section;
-    const starts = new Uint32Array(STREAMS * rows);
-    this.open(section);
-    let first = 0;
-    for (const type of Object.values(RECORD_LAYOUT)) {
-      const end = first + streamCount(type);
-      const own = this.readers[end - 1] as RowReader;
-      const at = (end - 1) * rows;
-      if (type.kind === 'fixed') for (let row = 0; row < rows; row++) starts[at + row] = own.pos + row * type.size;
-      else {
-        for (let row = 0; row < rows; row++) {
-          for (let stream = first; stream < end; stream++) starts[stream * rows + row] = this.readers[stream]?.pos ?? 0;
-          this.skip(type, first, 1);
-        }
-      }
-      first = end;
-    }
-    this.rowStarts.set(section, starts);
-    return starts;
-  }
+function findRowStarts(section: SpooledColumns): RowStarts[] {
+  const found: RowStarts[] = [];
+  for (const type of Object.values(RECORD_LAYOUT)) addRowStarts(found, section, type);
+  return found;
+}
 
-  private skip(type: ColumnType, stream: number, count: number): void {
-    const reader = this.readers[type.kind === 'dictionary' ? stream + 1 : stream] as RowReader;
-    if (type.kind === 'fixed') reader.pos += type.size * count;
-    else if (type.kind === 'dictionary') for (let left = count; left > 0; left--) reader.uint32();
-    else if (type.kind === 'string') for (let left = count; left > 0; left--) reader.take();
-    else {
-      let items = 0;
-      for (let left = count; left > 0; left--) items += reader.uint32();
-      if (items > 0) this.skip(type.item, stream + 1, items);
+/** `counts` says how many values each row has. Without it, each has one. */
+function addRowStarts(found: RowStarts[], section: SpooledColumns, type: ColumnType, counts?: number[]): void {
+  if (type.kind === 'dictionary') found.push(0);
+  const { source, bounds, rows } = section;
+  const stream = found.length;
+  const size = section.size(stream);
+  const even = size === 0 || (!counts && (type.kind === 'fixed' || size === rows));
+  const hasItems = type.kind === 'array' && section.size(stream + 1) > 0;
+  const starts: number[] = [];
+  const items: number[] = [];
+  const reader = new RowReader().point(source, bounds[stream], bounds[stream + 1]);
+  for (let row = 0; row < rows && (!even || hasItems); row++) {
+    starts.push(reader.pos);
+    let sum = 0;
+    for (let left = counts ? counts[row] : 1; left > 0; left--) {
+      if (type.kind === 'fixed') reader.pos += type.size;
+      else if (type.kind === 'string') reader.take();
+      else sum += reader.uint32();
     }
+    if (hasItems) items.push(sum);
   }
+  found.push(even ? size / rows : starts);
+  if (type.kind === 'array') addRowStarts(found, section, type.item, items);
 }
 
 function readDictionary({ source, bounds }: SpooledColumns, stream: number): Dictionary {
