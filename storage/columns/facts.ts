@@ -10,11 +10,6 @@ const FIRST_TAGGED = FACT_NAMES.indexOf('source');
 const OUTCOME_REASON = FACT_NAMES.indexOf('outcomeReason');
 const [WHOLE, FLOAT, TEXT, TRUE, JSON_TEXT] = [0, 1, 2, 3, 4];
 
-/** As `Object.values`, compiled from the names: V8 reads fields that are spelled out five times as fast. */
-const valuesOf = new Function('facts', `return [${FACT_NAMES.map((name) => `facts.${name}`).join()}]`) as (
-  facts: Facts,
-) => unknown[];
-
 export function writeFacts(columns: ColumnWriters, facts: Facts): void {
   columns.kind.uint8(KINDS.indexOf(facts.kind));
   columns.agent.string(facts.agent ?? '');
@@ -22,10 +17,10 @@ export function writeFacts(columns: ColumnWriters, facts: Facts): void {
   columns.tool.string(facts.tool ?? '');
   const out = columns.facts;
   const start = out.open();
-  const values = valuesOf(facts);
-  for (let position = FIRST_TAGGED; position < values.length; position++) {
-    const value = values[position];
-    if (value === undefined || value === false || position === OUTCOME_REASON) continue;
+  let position = -1;
+  for (const name in facts) {
+    const value = facts[name as FactName];
+    if (++position < FIRST_TAGGED || value === undefined || value === false || position === OUTCOME_REASON) continue;
     const tag = position << 3;
     if (typeof value === 'string') {
       out.varint(tag | TEXT);
@@ -40,7 +35,7 @@ export function writeFacts(columns: ColumnWriters, facts: Facts): void {
       out.varint(tag | TRUE);
     } else {
       out.varint(tag | JSON_TEXT);
-      out.string(JSON.stringify(value === facts.decisions ? facts.decisions?.map(withoutReason) : value));
+      out.string(JSON.stringify(name === 'decisions' ? facts.decisions?.map(withoutReason) : value));
     }
   }
   out.close(start);
