@@ -5,8 +5,10 @@ import { pooledBytes } from '../model/bytes/buffer-pool.js';
 setFlagsFromString('--expose-gc');
 // Between batches no record or step is alive. V8 would then forget their shapes, and compile the hot code again.
 setFlagsFromString('--retain-maps-for-n-gc=1000');
-// The heap is small, so by V8's usual rule a few requests' buffers would start a full collection.
-setFlagsFromString('--heap-growing-percent=500');
+// With a fixed rule, V8's own collections come before a forced one, and not so often as to matter.
+setFlagsFromString('--heap-growing-percent=100');
+// A burst makes V8 take some objects for long-lived. It then keeps all that they point to, and compiles again.
+setFlagsFromString('--no-allocation-site-pretenuring');
 const collectGarbage = runInNewContext('gc') as () => void;
 
 /** What was alive at the last collection, or less if V8 has freed some since. */

@@ -3,11 +3,9 @@ import { byStart, type Step } from '../../model/step.js';
 /** A trace's distinct steps in order of start, each pointing at its parent, with any cycle cut. */
 export function linkTrace(received: Step[]): Step[] {
   const byId = new Map<string, Step>();
-  for (const step of received) {
-    const other = byId.get(step.spanId);
-    if (!other || (step.revision - other.revision || other.startMs - step.startMs) > 0) byId.set(step.spanId, step);
-  }
-  const steps = byId.size === received.length ? received : [...byId.values()];
+  for (const step of received) byId.set(step.spanId, step);
+  const steps = byId.size === received.length ? received : bestCopies(received, byId);
+  let parent: Step | undefined;
   for (const step of steps) {
     if (step.elapsedMs !== undefined && step.signal === 'log') {
       step.durationMs = Math.min(step.elapsedMs, step.startMs);
@@ -15,11 +13,20 @@ export function linkTrace(received: Step[]): Step[] {
     }
     // Log records have no status, and some runtimes mark a tool's span as fine whatever the tool returned.
     if (step.errorType !== undefined && (step.status === 'unset' || step.kind === 'tool')) step.status = 'error';
-    step.parent = step.parentSpanId ? byId.get(step.parentSpanId) : undefined;
+    if (step.parentSpanId !== parent?.spanId) parent = byId.get(step.parentSpanId);
+    step.parent = parent;
   }
   steps.sort(byStart);
   cutCycles(steps);
   return steps;
+}
+
+function bestCopies(received: Step[], byId: Map<string, Step>): Step[] {
+  for (const step of received) {
+    const other = byId.get(step.spanId) as Step;
+    if ((step.revision - other.revision || other.startMs - step.startMs) > 0) byId.set(step.spanId, step);
+  }
+  return [...byId.values()];
 }
 
 /** Each walk upwards leaves its number on the steps that it passes. Meeting its own number means a cycle. */

@@ -1,19 +1,14 @@
 import { ByteWriter } from '../../model/bytes/byte-writer.js';
 import { RowReader } from '../rows/row-reader.js';
 import { RECORD_LAYOUT, type ColumnType } from './layout.js';
+import { DICTIONARY_VERSION, writeDictionary } from './native-dictionary.js';
 import { streamCount, type SpooledColumns } from './spooled-columns.js';
 
 /** A stream this long is sent from where it lies. Shorter ones are gathered, to save on writes. */
 const LONG_STREAM = 65_536;
 
-// A LowCardinality column begins with its version, then the width of its indexes and two flags: that its dictionary
-// comes with the block, and replaces any earlier one.
-const DICTIONARY_VERSION = 1;
-const OWN_DICTIONARY = 0x600;
-const [BYTE_INDEXES, WIDE_INDEXES] = [0, 2];
-
 /** What a row of a block takes, apart from its long streams. */
-export const USUAL_ROW_BYTES = 520;
+export const USUAL_ROW_BYTES = 540;
 
 /** Joins spooled sections into one block of ClickHouse's Native format, which is little more than joining their streams. */
 export function nativeBlock(sections: SpooledColumns[], memory: Buffer): Buffer[] {
@@ -89,11 +84,7 @@ class Block {
       return move;
     });
 
-    const narrow = joined.size <= 256;
-    out.uint64(OWN_DICTIONARY | (narrow ? BYTE_INDEXES : WIDE_INDEXES));
-    out.uint64(joined.size);
-    for (const value of joined.keys()) out.string(value);
-    out.uint64(count);
+    const narrow = writeDictionary(out, joined, count);
     this.sections.forEach((section, index) => {
       const move = moves[index];
       for (const indexes = this.read(section, stream + 1); !indexes.done;) {

@@ -26,9 +26,9 @@ export const RECORD_SELECT = Object.keys({ ...STEP_LAYOUT, ...DETAIL_LAYOUT })
 
 export function readStep(row: ColumnReaders): Step {
   const step = new Step();
-  step.traceId = row.trace_id.id(32);
-  step.spanId = row.span_id.id(16);
-  step.parentSpanId = row.parent_span_id.id(16);
+  step.traceId = row.trace_id.sharedId(32);
+  step.spanId = row.span_id.spanId();
+  step.parentSpanId = row.parent_span_id.sharedId(16);
   step.signal = row.is_log.byte() ? 'log' : 'span';
   step.name = row.name.text();
   step.service = row.service.text();
@@ -65,7 +65,7 @@ export class RecordReader {
 
   record(): TraceRecord {
     const { row } = this;
-    const ids = [row.trace_id.id(32), row.span_id.id(16), row.parent_span_id.id(16)];
+    const ids = [row.trace_id.sharedId(32), row.span_id.spanId(), row.parent_span_id.sharedId(16)];
     const record = new TraceRecord(row.is_log.byte() ? 'log' : 'span', NO_EMITTER);
     [record.traceId, record.spanId, record.parentSpanId] = ids;
     record.name = row.name.text();

@@ -83,14 +83,16 @@ export class RowReader extends protobuf.Reader {
     return strings.get(this.source, this.take(), this.pos);
   }
 
-  /** A FixedString of hex digits, or empty when it is all zero bytes. */
-  id(size: 16 | 32): string {
-    this.skip(size);
+  /** A FixedString of hex digits that other rows are likely to have too. It is empty when it is all zero bytes. */
+  sharedId(size: 16 | 32): string {
+    const at = (this.pos += size) - size;
+    return this.source.buffer[at] === 0 ? '' : strings.get(this.source, at, this.pos);
+  }
+
+  /** A record's own id, which never repeats. */
+  spanId(): string {
     const { buffer } = this.source;
-    const at = this.pos - size;
-    if (buffer[at] === 0) return '';
-    if (size === 32) return strings.get(this.source, at, this.pos);
-    // Span ids never repeat, so they are not interned.
+    const at = (this.pos += 16) - 16;
     // prettier-ignore
     return String.fromCharCode(
       buffer[at], buffer[at + 1], buffer[at + 2], buffer[at + 3], buffer[at + 4], buffer[at + 5],
