@@ -1,3 +1,4 @@
+import { CLOSING_BYTES, type Passage } from '../../model/bytes/passages.js';
 import { Source } from '../../model/bytes/source.js';
 import { AnchorScanner } from './anchor-scanner.js';
 import { editJsonValues, isJson } from './json-text.js';
@@ -16,33 +17,42 @@ const scanner = new AnchorScanner([...CREDENTIAL_PATTERNS.map(({ anchors }) => a
 const BEFORE = 48;
 const AFTER = 160;
 const LONGEST_WORD = 512;
+/** An anchor further than this from the end of a text is judged as in any longer text. */
+const REACH = AFTER + LONGEST_WORD + 32;
 const SPACE = 0x20;
 
 /**
  * A bit for each pattern that is worth running on these bytes. Most anchors are plain words, so in a long text a
- * pattern is first tried on the passage around its anchor.
+ * pattern is first tried on an excerpt around its anchor.
  */
-export function suspectPatterns(source: Source, start: number, end: number): number {
+export function suspectPatterns(source: Source, start: number, end: number, from = start): number {
   let groups = 0;
   // Past this many, one pass over the whole text is cheaper.
-  let passages = (end - start) >> 8;
-  for (let at = scanner.next(source, start, end); at >= 0; at = scanner.next(source, at + 2, end)) {
+  let excerpts = (end - start) >> 8;
+  for (let at = scanner.next(source, from, end); at >= 0; at = scanner.next(source, at + 2, end)) {
     const fresh = scanner.groups & ~groups;
     if (fresh === 0) continue;
-    const passage = passages-- > 0 ? passageAround(source.buffer, at, start, end) : undefined;
-    groups |= passage === undefined ? fresh : fresh & ~cleanPatterns(passage, fresh);
+    const excerpt = excerpts-- > 0 ? excerptAround(source.buffer, at, start, end) : undefined;
+    groups |= excerpt === undefined ? fresh : fresh & ~cleanPatterns(excerpt, fresh);
   }
   return groups;
 }
 
-function passageAround(buffer: Buffer, at: number, start: number, end: number): string | undefined {
+/** The same, but where it goes on from a passage that was scanned, that part is not scanned again. */
+export function suspectsIn(passage: Passage): number {
+  const { source, start, end, opening } = passage;
+  const from = opening?.suspects === undefined ? start : start + opening.size - CLOSING_BYTES - REACH;
+  return (passage.suspects = (opening?.suspects ?? 0) | suspectPatterns(source, start, end, from));
+}
+
+function excerptAround(buffer: Buffer, at: number, start: number, end: number): string | undefined {
   let stop = Math.min(at + AFTER, end);
   for (; stop < end && buffer[stop] !== SPACE; stop++) if (stop > at + AFTER + LONGEST_WORD) return undefined;
   return buffer.toString('utf8', Math.max(start, at - BEFORE), stop);
 }
 
-function cleanPatterns(passage: string, groups: number): number {
-  const isClean = ({ mask, readsFar }: Pattern): boolean => !readsFar && mask(passage) === passage;
+function cleanPatterns(excerpt: string, groups: number): number {
+  const isClean = ({ mask, readsFar }: Pattern): boolean => !readsFar && mask(excerpt) === excerpt;
   return CREDENTIAL_PATTERNS.reduce(
     (clean, pattern, index) => (groups & (1 << index) && isClean(pattern) ? clean | (1 << index) : clean),
     0,

@@ -1,6 +1,6 @@
 import { Attribute, perKey, ValueType, type AttributeKey } from '../../model/attributes.js';
 import type { Emitter, Metric, MetricPoint, TraceRecord } from '../../model/record.js';
-import { maskCredentials, maskFound, SHORTEST_SECRET, suspectPatterns } from './credentials.js';
+import { maskCredentials, maskFound, SHORTEST_SECRET, suspectPatterns, suspectsIn } from './credentials.js';
 import { cutInlineMedia, LEAST_MEDIA_BYTES, mayHoldMedia } from './inline-media.js';
 import { isOpaque, secrecyOfKey } from './named-secrets.js';
 import type { PrivacyOptions } from './options.js';
@@ -102,8 +102,8 @@ export class Redactor {
 
   /** False when the value has nothing to mask. */
   private masked(attribute: Attribute): string | false {
-    const { source, start, end, size } = attribute;
-    const groups = size < SHORTEST_SECRET ? 0 : suspectPatterns(source, start, end);
+    const { source, start, end, size, passage } = attribute;
+    const groups = passage ? suspectsIn(passage) : size < SHORTEST_SECRET ? 0 : suspectPatterns(source, start, end);
     const media = size >= LEAST_MEDIA_BYTES && mayHoldMedia(source.buffer, start, end);
     const optional = size > 0 && attribute.type !== ValueType.bytes ? this.optional : undefined;
     if (groups === 0 && !media && !optional) return false;

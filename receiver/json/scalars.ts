@@ -78,16 +78,21 @@ function writeId(json: JsonScanner, out: ByteWriter): void {
 function writePlainInteger({ source, start, end }: JsonScanner, type: Scalar, out: ByteWriter): boolean {
   const wide = type === 'fixed64' || type === 'sfixed64';
   if (start === end || end - start > (wide ? 19 : 9) || type === 'sint32') return false;
-  // Two 32-bit halves, each small enough to stay exact when multiplied by ten.
+  // Two 32-bit halves, each small enough to stay exact when it takes six more digits.
   let high = 0;
   let low = 0;
-  for (let at = start; at < end; at++) {
-    const digit = source.buffer[at] - 48;
-    if (digit < 0 || digit > 9) return false;
-    const sum = low * 10 + digit;
+  for (let at = start; at < end;) {
+    let digits = 0;
+    let scale = 1;
+    for (; at < end && scale < 1e6; at++, scale *= 10) {
+      const digit = source.buffer[at] - 48;
+      if (digit < 0 || digit > 9) return false;
+      digits = digits * 10 + digit;
+    }
+    const sum = low * scale + digits;
     const carry = Math.floor(sum / 2 ** 32);
     low = sum - carry * 2 ** 32;
-    high = high * 10 + carry;
+    high = high * scale + carry;
   }
   if (type === 'varint') out.varint(low);
   else out.uint32(low);

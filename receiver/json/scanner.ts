@@ -65,6 +65,18 @@ export class JsonScanner {
     return next === COMMA;
   }
 
+  /** Steps over these bytes, four or more, if they come next. */
+  skipExactly({ buffer: { length }, view: expected }: Source): boolean {
+    if (this.peek() === -1 || this.pos + length > this.buffer.length) return false;
+    const { pos } = this;
+    const { view } = this.source;
+    for (let at = 0; at < length - 4; at += 4)
+      if (view.getInt32(pos + at, true) !== expected.getInt32(at, true)) return false;
+    if (view.getInt32(pos + length - 4, true) !== expected.getInt32(length - 4, true)) return false;
+    this.pos += length;
+    return true;
+  }
+
   /** Reads a key and its colon. The key is then the last token. */
   key(): void {
     if (this.peek() !== QUOTE) throw this.fault('a key in double quotes');

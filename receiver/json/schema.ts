@@ -1,10 +1,18 @@
 // OTLP's messages, as far as Spanwake reads them: the names that JSON uses, and the numbers that protobuf does.
+import { Source } from '../../model/bytes/source.js';
 
 export type Scalar =
   'string' | 'bytes' | 'id' | 'bool' | 'varint' | 'sint32' | 'fixed32' | 'fixed64' | 'sfixed64' | 'double';
 
-export interface Field {
+/** A sender writes its fields in one order, so each remembers what followed it last, and a message what came first. */
+export interface Precedent {
+  next?: Field;
+}
+
+export interface Field extends Precedent {
   name: string;
+  /** Its name in quotes, and a colon. */
+  opening: Source;
   number: number;
   type: Scalar | 'message';
   message?: Message;
@@ -13,7 +21,7 @@ export interface Field {
   names?: string[];
 }
 
-export interface Message {
+export interface Message extends Precedent {
   /** By lowerCamelCase and by snake_case name. */
   fields: Map<string, Field>;
   /** A fault inside it rejects it alone, not the request. */
@@ -28,7 +36,9 @@ function define(message: Message, specs: Record<string, Spec>): Message {
     const type = repeated ? declared[0] : declared;
     const scalar = typeof type === 'string';
     const field: Field = {
+      next: undefined,
       name,
+      opening: Source.of(`"${name}":`),
       number,
       type: scalar ? type : 'message',
       message: scalar ? undefined : type,
@@ -43,8 +53,10 @@ function define(message: Message, specs: Record<string, Spec>): Message {
   return message;
 }
 
-const message = (specs: Record<string, Spec>): Message => define({ fields: new Map(), isRecord: false }, specs);
-const record = (specs: Record<string, Spec>): Message => define({ fields: new Map(), isRecord: true }, specs);
+const message = (specs: Record<string, Spec>): Message =>
+  define({ next: undefined, fields: new Map(), isRecord: false }, specs);
+const record = (specs: Record<string, Spec>): Message =>
+  define({ next: undefined, fields: new Map(), isRecord: true }, specs);
 const prefixed = (prefix: string, names: string): string[] => names.split(' ').map((name) => `${prefix}_${name}`);
 
 const anyValue = message({});

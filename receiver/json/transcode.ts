@@ -5,7 +5,7 @@ import type { Signal } from '../../model/vocabulary.js';
 import { BYTES, REJECTION_TAG } from '../protobuf/wire.js';
 import { Mismatch, writeScalar } from './scalars.js';
 import { CLOSE_ARRAY, CLOSE_OBJECT, JsonScanner, OPEN_ARRAY, OPEN_OBJECT } from './scanner.js';
-import { REQUEST, type Field, type Message } from './schema.js';
+import { REQUEST, type Field, type Message, type Precedent } from './schema.js';
 
 const NULL_START = 'n'.charCodeAt(0);
 const SIGNAL_OF: Record<string, Signal> = { resourceSpans: 'traces', resourceMetrics: 'metrics', resourceLogs: 'logs' };
@@ -25,7 +25,8 @@ export function transcodeJson(body: Buffer, scratch?: Buffer): Transcoded[] {
   try {
     for (let more = json.begin(CLOSE_OBJECT); more; more = json.more(CLOSE_OBJECT)) {
       const start = out.length;
-      const field = writeField(json, REQUEST, out);
+      const field = readKey(json, REQUEST, REQUEST);
+      writeField(json, field, out);
       if (field) requests.push({ signal: SIGNAL_OF[field.name], bytes: out.bytes().subarray(start) });
     }
   } catch (error) {
@@ -36,10 +37,15 @@ export function transcodeJson(body: Buffer, scratch?: Buffer): Transcoded[] {
   return requests;
 }
 
-/** Reads one key and its value. Unknown keys and nulls are passed over, as the protocol requires. */
-function writeField(json: JsonScanner, message: Message, out: ByteWriter): Field | undefined {
+function readKey(json: JsonScanner, message: Message, precedent: Precedent): Field | undefined {
+  if (precedent.next && json.skipExactly(precedent.next.opening)) return precedent.next;
   json.key();
-  const field = message.fields.get(json.escaped ? json.token() : strings.get(json.source, json.start, json.end));
+  const name = json.escaped ? json.token() : strings.get(json.source, json.start, json.end);
+  return (precedent.next = message.fields.get(name));
+}
+
+/** Unknown keys and nulls are passed over, as the protocol requires. */
+function writeField(json: JsonScanner, field: Field | undefined, out: ByteWriter): void {
   if (!field || json.peek() === NULL_START) {
     json.skipValue();
   } else if (!field.repeated) {
@@ -48,7 +54,6 @@ function writeField(json: JsonScanner, message: Message, out: ByteWriter): Field
     if (json.peek() !== OPEN_ARRAY) throw new Mismatch(field, 'an array');
     for (let more = json.begin(CLOSE_ARRAY); more; more = json.more(CLOSE_ARRAY)) writeValue(json, field, out);
   }
-  return field;
 }
 
 function writeValue(json: JsonScanner, field: Field, out: ByteWriter): void {
@@ -64,8 +69,11 @@ function writeValue(json: JsonScanner, field: Field, out: ByteWriter): void {
 function writeMessage(json: JsonScanner, field: Field, out: ByteWriter): void {
   if (json.peek() === NULL_START) return json.skipValue();
   if (json.peek() !== OPEN_OBJECT) throw new Mismatch(field, 'an object');
+  const message = field.message as Message;
+  let member: Field | undefined;
   for (let more = json.begin(CLOSE_OBJECT); more; more = json.more(CLOSE_OBJECT)) {
-    writeField(json, field.message as Message, out);
+    member = readKey(json, message, member ?? message);
+    writeField(json, member, out);
   }
 }
 

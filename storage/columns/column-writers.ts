@@ -31,7 +31,7 @@ export class DictionaryWriter {
     let index = this.known.get(passage);
     if (index === undefined) {
       this.known.set(passage, (index = this.known.size));
-      this.values.varint(passage.end - passage.start);
+      this.values.varint(passage.size);
       this.values.copy(passage.source, passage.start, passage.end);
     }
     this.indexes.varint(index);
