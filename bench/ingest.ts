@@ -39,6 +39,8 @@ interface Measurement {
   spansPerSecond: number;
   peakMebibytes: number;
   bytesPerSpan?: number;
+  /** The engine's CPU for merging each table into one part, after the clock has stopped. */
+  mergeMicroseconds?: number;
 }
 
 interface Result {
@@ -134,6 +136,8 @@ async function measure(target: Target, transport: Transport, { warmUp, timed }: 
 
     const stored = await target.storedSpans();
     if (stored !== all) throw new Error(`${all} spans were sent, and ${stored} are stored.`);
+    const merging = cpuSeconds(enginePid);
+    const bytes = database && transport === 'protobuf' ? await mergedBytes(database) : undefined;
     return {
       total: spans / (collector + engine),
       collector: spans / collector,
@@ -141,7 +145,8 @@ async function measure(target: Target, transport: Transport, { warmUp, timed }: 
       engine: spans / engine,
       spansPerSecond: spans / (wallMs / 1000),
       peakMebibytes: peakMebibytes(collectorPid),
-      bytesPerSpan: database && transport === 'protobuf' ? (await mergedBytes(database)) / all : undefined,
+      bytesPerSpan: bytes && bytes / all,
+      mergeMicroseconds: bytes && ((cpuSeconds(enginePid) - merging) * 1e6) / all,
     };
   } finally {
     sender.close();
@@ -175,6 +180,8 @@ function report(results: Result[], { json }: Options): void {
         'Wire bytes a span': wireBytesPerSpan,
         'Disk bytes': spanwake.bytesPerSpan,
         'OTel: disk bytes': otelCollector?.bytesPerSpan,
+        'Merging, µs': spanwake.mergeMicroseconds,
+        'OTel: merging, µs': otelCollector?.mergeMicroseconds,
         'Spans a second': spanwake.spansPerSecond,
         'OTel: spans a second': otelCollector?.spansPerSecond,
         'Peak MiB': spanwake.peakMebibytes,

@@ -37,7 +37,8 @@ test('thousands of one-span requests make one insert a second, not one each', as
   const query = `SELECT max(max_block_number) AS inserts FROM system.parts
     WHERE database = 'spanwake' AND table IN ('records', 'links', 'run_rows')`;
   const [{ inserts }] = await asOwner(collector, (database) => database.rows<{ inserts: number }>(query));
-  expect(inserts).toBeLessThanOrEqual((Date.now() - began) / 1000 + 2);
+  // A collector that was idle may close five segments early.
+  expect(inserts).toBeLessThanOrEqual((Date.now() - began) / 1000 + 2 + 5);
 });
 
 test('/metrics and the probes tell of a collector that works', async () => {
