@@ -97,5 +97,6 @@ async function comparePanels(spanwake: SpanwakeTarget, peer?: Database): Promise
   }
   printTable(rows);
   const ratios = rows.flatMap(({ Ratio }) => Ratio ?? []);
-  if (peer) console.log(`Median ratio ${quantile(ratios, 0.5).toFixed(1)}, least ${Math.min(...ratios).toFixed(1)}`);
+  const median = (quantile(ratios, 0.499) + quantile(ratios, 0.5)) / 2;
+  if (peer) console.log(`Median ratio ${median.toFixed(1)}, least ${Math.min(...ratios).toFixed(2)}`);
 }

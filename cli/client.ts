@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
-import { parseJson } from '../model/attributes.js';
+import { parseJson } from '../model/json.js';
 import type { ApiError } from '../model/api.js';
 import { messageOf, UserError } from '../model/errors.js';
 import { harmlessJson } from './terminal/text.js';

@@ -6,7 +6,7 @@ export const TO = 'fromUnixTimestamp64Milli({to:Int64})';
 /** In seconds. */
 export const STEP = '{step:UInt32}';
 
-export function value(variable: string): string {
+function value(variable: string): string {
   return `{${variable}:String}`;
 }
 

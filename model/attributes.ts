@@ -1,6 +1,7 @@
 import { strings } from './bytes/interner.js';
 import type { Passage } from './bytes/passages.js';
 import { NO_BYTES, Source } from './bytes/source.js';
+import { parseJson } from './json.js';
 
 /** The codes are stored. A value that is not a string is kept as text: digits, base64 for bytes, JSON when nested. */
 export const ValueType = { string: 115, int: 105, double: 100, bool: 98, bytes: 120, json: 106, empty: 110 } as const;
@@ -161,13 +162,4 @@ export function flagAttribute(attributes: Attribute[], name: string): boolean | 
 
 export function attributeValues(attributes: Attribute[]): Record<string, unknown> {
   return Object.fromEntries(attributes.map((attribute) => [attribute.key.name, attribute.value()]));
-}
-
-/** Undefined for text that is not JSON, which includes JSON that a sender's length limit cut short. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -52,7 +52,7 @@ export async function filterChoices({ readOnly }: Reader, filter: FilterName, se
 }
 
 /** A panel's query as ClickHouse takes it. Values travel as parameters only. */
-export function bind(sql: string, selection: Selection): [query: string, params: Params] {
+function bind(sql: string, selection: Selection): [query: string, params: Params] {
   const { from, to, filters } = selection;
   return [
     replaceConditions(sql, (filter, condition) => (filters[filter as FilterName] ? condition : '1')),

@@ -1,5 +1,5 @@
 // What the reads share in turning ClickHouse's rows into the API's objects.
-import { parseJson } from '../model/attributes.js';
+import { parseJson } from '../model/json.js';
 import type { Page } from '../model/api/filters.js';
 import { Refusal } from '../model/errors.js';
 import type { Usage } from '../model/run.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { parseJson } from '../model/attributes.js';
+import { parseJson } from '../model/json.js';
 import type { BackupInfo, Restored } from '../model/erasure.js';
 import { messageOf, Refusal } from '../model/errors.js';
 import { logAction, readActions } from '../storage/admin-log.js';

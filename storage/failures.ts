@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../model/errors.js';
 
 /** ClickHouse's codes for rows that it will refuse however often they are sent. Any other fault may pass. */
-export const REFUSALS: Record<string, string> = {
+const REFUSALS: Record<string, string> = {
   6: 'CANNOT_PARSE_TEXT',
   27: 'CANNOT_PARSE_INPUT_ASSERTION_FAILED',
   32: 'ATTEMPT_TO_READ_AFTER_EOF',

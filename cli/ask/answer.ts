@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { RunRef } from '../../model/api/runs.js';
-import { parseJson } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import { messageOf, UserError } from '../../model/errors.js';
 import { clip } from '../../model/format.js';
 import type { Client } from '../client.js';

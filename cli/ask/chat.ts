@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import { messageOf, UserError } from '../../model/errors.js';
 import { clip } from '../../model/format.js';
 

@@ -1,4 +1,4 @@
-import { parseJson } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import { UserError } from '../../model/errors.js';
 import { clip } from '../../model/format.js';
 import { VIEWS } from '../../storage/schema/views/index.js';

@@ -1,6 +1,5 @@
 import { parse as parseCutJson } from 'partial-json';
-import { parseJson } from '../../model/attributes.js';
-import { isObject } from '../../model/json.js';
+import { isObject, parseJson } from '../../model/json.js';
 
 export type Json = Record<string, unknown>;
 

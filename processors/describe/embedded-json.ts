@@ -1,5 +1,6 @@
 // Figures that runtimes put inside a JSON value. They are found in its bytes, so the messages beside them are never parsed.
-import { findAttribute, parseJson, type Attribute } from '../../model/attributes.js';
+import { findAttribute, type Attribute } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import type { Facts, Retrieval } from '../../model/facts.js';
 import { firstOf, isObject, type Json } from '../content/values.js';
 import { usableAmount } from './fact-readers.js';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { parseJson, ValueType, type Attribute } from '../../model/attributes.js';
+import { ValueType, type Attribute } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import { INCIDENT_TYPES, USAGE_SCOPES, type FactName, type Facts } from '../../model/facts.js';
 import { DECISION_KINDS, isOneOf, KINDS, OUTCOMES, STATUSES, VERDICTS } from '../../model/vocabulary.js';
 import { normaliseFinishReason } from '../finish-reason.js';

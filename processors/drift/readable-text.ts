@@ -1,4 +1,4 @@
-import { parseJson } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 
 const MAX_DEPTH = 16;
 

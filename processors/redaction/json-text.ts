@@ -1,5 +1,5 @@
 // Edits of JSON as text, which keep its layout and every digit of its numbers.
-import { parseJson } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 
 /** An object, an array or a string. */
 export function isJson(text: string): boolean {

@@ -1,5 +1,6 @@
 // The optional removal of reasoning and of long tool payloads. Both are also in the history that each model call resends.
-import { parseJson, ValueType, type Attribute } from '../../model/attributes.js';
+import { ValueType, type Attribute } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import { MOST_NESTING } from '../../model/limits.js';
 import type { TraceRecord } from '../../model/record.js';
 import { isObject, type Json } from '../content/values.js';

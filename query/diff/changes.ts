@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parseJson } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import type { Content } from '../../model/content.js';
 import type { Change } from '../../model/diff.js';
 import { clip } from '../../model/format.js';

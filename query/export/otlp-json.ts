@@ -1,5 +1,6 @@
 // Records as OTLP/JSON, with their values' types and every digit of their integers and times.
-import { parseJson, perKey, ValueType, type Attribute } from '../../model/attributes.js';
+import { perKey, ValueType, type Attribute } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import type { Emitter, TraceRecord } from '../../model/record.js';
 import { STATUSES } from '../../model/vocabulary.js';
 

@@ -7,7 +7,7 @@ import { UserError } from '../../model/errors.js';
 import type { ImportOptions } from './job.js';
 
 export const STANDARD_INPUT = '-';
-export const POLL_MS = 500;
+const POLL_MS = 500;
 /** Stands between chunks when a followed source has nothing new. */
 export const PAUSE = Symbol('pause');
 

@@ -2,7 +2,7 @@
 import type { Signal } from '../../model/vocabulary.js';
 import { CLOSE_ARRAY, CLOSE_OBJECT, JsonScanner, OPEN_ARRAY, OPEN_OBJECT } from '../json/scanner.js';
 
-export const LIST_KEYS: Record<Signal, string> = {
+const LIST_KEYS: Record<Signal, string> = {
   traces: 'resourceSpans',
   metrics: 'resourceMetrics',
   logs: 'resourceLogs',

@@ -1,9 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseJson } from '../../model/attributes.js';
 import { messageOf, UserError } from '../../model/errors.js';
-import { isObject } from '../../model/json.js';
+import { isObject, parseJson } from '../../model/json.js';
 import { isLoopback } from '../../model/loopback.js';
 import type { Signal } from '../../model/vocabulary.js';
 

@@ -1,6 +1,6 @@
 // Schemas for the values that several sources share.
 import { z } from 'zod';
-import { parseJson } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import { LAST_TIME_NS } from '../../model/limits.js';
 
 const LAST_MS = Number(LAST_TIME_NS / 1_000_000n);

@@ -1,7 +1,7 @@
 import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { z } from 'zod';
-import { parseJson } from '../../model/attributes.js';
+import { parseJson } from '../../model/json.js';
 import { Refusal } from '../../model/errors.js';
 
 export async function jsonBody<T>(context: Context, schema: z.ZodType<T>): Promise<T> {

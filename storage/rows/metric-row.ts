@@ -6,7 +6,6 @@ import { compareText } from '../../model/step.js';
 import { attributesJson, writeValue } from './attribute-values.js';
 import { EMITTER_COLUMNS } from './emitter.js';
 import { expiry, type Retention } from './expiry.js';
-import { nullable, float64, uint64 } from './values.js';
 
 export const METRIC_COLUMNS = [
   'tenant',
@@ -15,9 +14,6 @@ export const METRIC_COLUMNS = [
   ...['start_time', 'time', 'start_unknown', 'value', 'count', 'min', 'max', 'bounds', 'bucket_counts', 'quantiles'],
   ...['exemplars', 'expires'],
 ];
-
-const optionalFloat = nullable(float64);
-const optionalCount = nullable(uint64);
 
 export function writeMetricRow(
   out: ByteWriter,
@@ -47,14 +43,14 @@ export function writeMetricRow(
   out.bigUint64(point.startNs);
   out.bigUint64(point.timeNs);
   out.uint8(Number(hasUnknownStart(point)));
-  optionalFloat(out, point.value);
-  optionalCount(out, point.count);
-  optionalFloat(out, point.min);
-  optionalFloat(out, point.max);
+  if (writeKnown(out, point.value)) out.float64(point.value);
+  if (writeKnown(out, point.count)) writeCount(out, point.count);
+  if (writeKnown(out, point.min)) out.float64(point.min);
+  if (writeKnown(out, point.max)) out.float64(point.max);
   out.varint(point.bounds.length);
   for (const bound of point.bounds) out.float64(bound);
   out.varint(point.bucketCounts.length);
-  for (const count of point.bucketCounts) uint64(out, count);
+  for (const count of point.bucketCounts) writeCount(out, count);
   out.varint(point.quantiles.length);
   for (const value of point.quantiles.flat()) out.float64(value);
   out.string(point.exemplars.length > 0 ? `[${point.exemplars.map(exemplarJson).join(',')}]` : '');
@@ -71,4 +67,15 @@ function hasUnknownStart({ startNs, timeNs, metric }: MetricPoint): boolean {
 
 function exemplarJson({ attributes, ...exemplar }: Exemplar): string {
   return `${JSON.stringify(exemplar).slice(0, -1)},"attributes":${attributesJson(attributes)}}`;
+}
+
+/** Writes whether a number is NULL. One that is not finite is too, so that every sum stays finite. */
+function writeKnown(out: ByteWriter, value: number | undefined): value is number {
+  const known = Number.isFinite(value);
+  out.uint8(known ? 0 : 1);
+  return known;
+}
+
+function writeCount(out: ByteWriter, count: number): void {
+  out.uint64(Math.min(count, Number.MAX_SAFE_INTEGER));
 }

@@ -10,6 +10,7 @@ export interface View {
   columns: ViewColumn[];
   /** All that follows FROM. Columns are taken from the alias `t` unless they have an expression. */
   from: string;
+  settings?: string[];
 }
 
 /** In the logins table: every tenant but the demo's. */
@@ -41,9 +42,10 @@ export function attributeMap(shape: string, plain: string, text: string): string
 }
 
 /** A run and its score lie on one shard. A read-only login cannot say so, but a view can. */
-const JOIN_ON_SHARDS = "\nSETTINGS distributed_product_mode = 'local'";
+const JOIN_ON_SHARDS = "distributed_product_mode = 'local'";
 
-export function createView({ name, comment, columns, from }: View, sharded = false): string {
+export function createView({ name, comment, columns, from, settings = [] }: View, sharded = false): string {
+  const own = sharded ? [...settings, JOIN_ON_SHARDS] : settings;
   const declared = columns.map(([column, type, about]) => `  \`${column}\` ${type} COMMENT ${quoted(about)}`);
   const selected = columns.map(([column, , , expression]) => `  ${expression ?? `t.${column}`} AS \`${column}\``);
   return `CREATE OR REPLACE VIEW ${name} (
@@ -52,7 +54,7 @@ ${declared.join(',\n')}
 DEFINER = CURRENT_USER SQL SECURITY DEFINER
 AS (SELECT
 ${selected.join(',\n')}
-FROM ${from}${sharded ? JOIN_ON_SHARDS : ''})
+FROM ${from}${own.length > 0 ? `\nSETTINGS ${own.join(', ')}` : ''})
 COMMENT ${quoted(comment)}`;
 }
 

@@ -1,4 +1,5 @@
 // A segment is a header, then frames, each after the segment's marker. Past damage, reading goes on at the next marker.
+import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { borrow } from '../../model/bytes/buffer-pool.js';
 import { UserError } from '../../model/errors.js';
@@ -43,10 +44,17 @@ async function readSegment(path: string): Promise<SegmentContent> {
 }
 
 export function readUnlessLost(path: string): Promise<SegmentContent | undefined> {
-  return readSegment(path).catch((error: NodeJS.ErrnoException) => {
-    if (!LOST_FILE.includes(error.code ?? '')) throw error;
-    return undefined;
-  });
+  return readSegment(path).catch(ignoreLoss);
+}
+
+/** A file that cannot be read passes here, and is set aside when its turn comes. */
+export async function refuseNewerSegment(path: string): Promise<void> {
+  const header = await createReadStream(path, { end: SEGMENT_HEADER.length }).toArray().catch(ignoreLoss);
+  checkSegmentFormat(Buffer.concat(header ?? []), path);
+}
+
+function ignoreLoss(error: NodeJS.ErrnoException): undefined {
+  if (!LOST_FILE.includes(error.code ?? '')) throw error;
 }
 
 async function readWhole(path: string): Promise<Buffer> {
@@ -92,7 +100,7 @@ export function paddingAfter(bytes: number, marker: Buffer): Buffer[] {
   return [marker, paddingFrame(end - bytes - MARKER_BYTES)];
 }
 
-export function checkSegmentFormat(header: Buffer, path: string): void {
+function checkSegmentFormat(header: Buffer, path: string): void {
   if (header.length < SEGMENT_HEADER.length || header.toString('latin1', 0, MAGIC.length) !== MAGIC) return;
   const format = header.readUInt32LE(MAGIC.length);
   if (format > SPOOL_FORMAT) {

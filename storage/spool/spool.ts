@@ -1,16 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { constants } from 'node:fs';
-import { mkdir, open, readdir, rm, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, readdir, rm, stat, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../model/errors.js';
 import { mebibytes } from '../../model/limits.js';
 import { directIoWorks, writeDirect } from './direct-io.js';
 import { SealTimer } from './seal-timer.js';
 import {
-  checkSegmentFormat,
   MARKER_BYTES,
   paddingAfter,
+  refuseNewerSegment,
   SEGMENT_HEADER,
   syncDirectory,
   type Segment,
@@ -66,10 +66,8 @@ export class Spool extends EventEmitter<{ sealed: [Segment] }> {
     const segments: Segment[] = [];
     for (const name of (await readdir(this.directory)).filter((entry) => entry.endsWith('.spool')).sort()) {
       const path = join(this.directory, name);
-      const file = await open(path);
-      const [{ size }, { buffer }] = await Promise.all([file.stat(), file.read(Buffer.alloc(SEGMENT_HEADER.length))]);
-      await file.close();
-      checkSegmentFormat(buffer, path);
+      const { size } = await stat(path);
+      await refuseNewerSegment(path);
       if (!/^\d{12}-[0-9a-f]{16}\./.test(name)) continue;
       segments.push({ id: parseInt(name, 10), path, bytes: size });
       this.bytes += size;

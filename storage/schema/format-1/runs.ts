@@ -44,7 +44,7 @@ export const runRows: Table = {
   version ${LABEL} ${QUICK},
   source ${LABEL} ${QUICK},
   origin ${LABEL} ${QUICK},
-  session_id String,
+  session_id String ${QUICK},
   user_id String,
   ids Map(String, String),
   imported Bool ${QUICK},

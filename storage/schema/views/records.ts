@@ -11,6 +11,8 @@ const wholeText = (own: string, common: string): string =>
 const ATTRIBUTES = attributeMap('t.shape', 't.plain', wholeText(liveList('text'), 't.common_text'));
 const RESOURCE = `JSONExtract(toString(t.emitter), 'resource', '${MAP}')`;
 const SPANS = `records AS t FINAL WHERE NOT t.is_log AND ${unexpired('t.')} AND ${visibleTenant('t.tenant')}`;
+/** A row can be a few bytes on disk and hold a long system prompt, and 65,000 of those at once take gigabytes. */
+const SMALL_BLOCKS = ['max_block_size = 4096'];
 const SPAN_KINDS = "['Unspecified', 'Internal', 'Server', 'Client', 'Producer', 'Consumer']";
 
 const scope = (field: string): string => `JSONExtractString(toString(t.emitter), '${field}')`;
@@ -51,6 +53,7 @@ const spans: View = {
     ...EMITTER_COLUMNS,
   ],
   from: SPANS,
+  settings: SMALL_BLOCKS,
 };
 
 const events: View = {
@@ -81,6 +84,7 @@ const events: View = {
     arrayResize(event_common_text, length(event_names)) AS own_common_text
   WHERE ${unexpired()} AND ${visibleTenant()}
 ) AS t`,
+  settings: SMALL_BLOCKS,
 };
 
 const otelTraces: View = {
@@ -125,6 +129,7 @@ const otelTraces: View = {
     ],
   ],
   from: SPANS,
+  settings: SMALL_BLOCKS,
 };
 
 const otelTraceTimes: View = {
