@@ -40,7 +40,7 @@ export async function findSubject(reader: Reader, request: ForgetRequest, option
   const keys = textSet(keysFor(options, FACTS[kind]));
   const namedIn = (map: string): string => `mapExists((key, value) -> key IN ${keys} AND ${is('value')}, ${map})`;
   const ownRuns = is(`${kind}_id`);
-  const ownRecords = `${namedIn(attributeMap('shape', 'plain', 'text'))} OR ${namedIn(RESOURCE)}`;
+  const ownRecords = `${namedIn(attributeMap('shape', 'plain', 'text', 'common_text'))} OR ${namedIn(RESOURCE)}`;
   const ownPoints = `${namedIn('attributes')} OR ${namedIn(RESOURCE)}`;
 
   const found = run

@@ -55,7 +55,7 @@ export const DETAIL_LAYOUT = {
   level: fixed('UInt8', 1),
   flags: fixed('UInt32', 4),
   shape: dictionary,
-  plain: array(string),
+  plain: string,
   text: array(string),
   common_text: array(dictionary),
   body: string,
@@ -64,7 +64,7 @@ export const DETAIL_LAYOUT = {
   event_shapes: array(string),
   event_names: array(string),
   event_times: array(time),
-  event_plain: array(array(string)),
+  event_plain: array(string),
   event_text: array(array(string)),
   event_common_text: array(array(dictionary)),
 };

@@ -1,5 +1,6 @@
 // Reads records back, from the spool's columns or from ClickHouse's rows. Columns are taken in the layout's order.
 import { Attribute, AttributeKey, ValueType } from '../../model/attributes.js';
+import type { Source } from '../../model/bytes/source.js';
 import { TraceRecord, type Emitter, type RareFields, type SpanEvent, type SpanLink } from '../../model/record.js';
 import { Step } from '../../model/step.js';
 import { STATUSES } from '../../model/vocabulary.js';
@@ -9,7 +10,7 @@ import { liveText } from '../rows/expiry.js';
 import type { RowReader } from '../rows/row-reader.js';
 import { readFacts } from './facts.js';
 import { DETAIL_LAYOUT, STEP_LAYOUT } from './layout.js';
-import { parseShape, type Shape } from './shape.js';
+import { parseShape, VALUE_END, type Shape } from './shape.js';
 import type { ColumnReaders } from './spooled-columns.js';
 
 function selected(column: string): string {
@@ -83,8 +84,8 @@ export class RecordReader {
     record.level = row.level.byte();
     record.flags = row.flags.fixed32();
     const shape = parsed(this.shapes, row.shape.text(), parseShape);
-    readValues(row.plain, shape, record.attributes, false);
-    readValues(row.text, shape, record.attributes, true);
+    readPlain(row.plain, shape, record.attributes);
+    readText(row.text, shape, record.attributes);
     readCommon(row.common_text, record.attributes);
     this.bodyAndExtra(record);
     record.events = this.events();
@@ -118,20 +119,38 @@ export class RecordReader {
       attributes: [],
     }));
     event_times.counts.list((index) => (events[index].timeNs = event_times.items.big64()));
-    event_plain.counts.list((index) => readValues(event_plain.items, shapes[index], events[index].attributes, false));
-    event_text.counts.list((index) => readValues(event_text.items, shapes[index], events[index].attributes, true));
+    event_plain.counts.list((index) => readPlain(event_plain.items, shapes[index], events[index].attributes));
+    event_text.counts.list((index) => readText(event_text.items, shapes[index], events[index].attributes));
     common.counts.list((index) => readCommon(common.items, events[index].attributes));
     return events;
   }
 }
 
-function readValues({ counts, items }: Strings, { types, keys }: Shape, list: Attribute[], isText: boolean): void {
-  for (let count = counts.uint32(); count > 0; count--) {
-    const attribute = new Attribute(keys[list.length]);
-    attribute.point(types.charCodeAt(list.length) as ValueType, items.source, items.take(), items.pos);
-    attribute.isText = isText;
-    list.push(attribute);
+function readPlain(values: RowReader, shape: Shape, list: Attribute[]): void {
+  const { source } = values;
+  for (let start = values.take(), at = start; at < values.pos; at++) {
+    if (source.buffer[at] !== VALUE_END) continue;
+    addAttribute(list, shape, source, start, at);
+    start = at + 1;
   }
+}
+
+function readText({ counts, items }: Strings, shape: Shape, list: Attribute[]): void {
+  for (let count = counts.uint32(); count > 0; count--)
+    addAttribute(list, shape, items.source, items.take(), items.pos).isText = true;
+}
+
+function addAttribute(
+  list: Attribute[],
+  { types, keys }: Shape,
+  source: Source,
+  start: number,
+  end: number,
+): Attribute {
+  const attribute = new Attribute(keys[list.length]);
+  attribute.point(types.charCodeAt(list.length) as ValueType, source, start, end);
+  list.push(attribute);
+  return attribute;
 }
 
 /** Fills in the text values that were left empty. */

@@ -1,4 +1,5 @@
 import { ValueType, type Attribute } from '../../model/attributes.js';
+import type { ByteWriter } from '../../model/bytes/byte-writer.js';
 import type { TraceRecord } from '../../model/record.js';
 import { STATUSES } from '../../model/vocabulary.js';
 import { attributesJson, writeValue } from '../rows/attribute-values.js';
@@ -7,7 +8,7 @@ import { expiry, type Retention } from '../rows/expiry.js';
 import type { ColumnWriters } from './column-writers.js';
 import { writeFacts } from './facts.js';
 import type { LogIds } from './log-ids.js';
-import { shapeOf } from './shape.js';
+import { shapeOf, VALUE_END } from './shape.js';
 
 /** What the records of one request share. */
 export interface RecordContext {
@@ -74,11 +75,20 @@ export function writeRecord(
  * Returns their size. Text that another trace has too is left empty in `text`, and stands at the same place in `common`,
  * which is dictionary-coded. What repeats within a trace stays, as its rows lie together and compress well.
  */
-function writeValues(plain: Strings, text: Strings, common: Common, attributes: Attribute[], traceId: string): number {
-  let [texts, commons, size] = [0, 0, -plain.items.length];
+function writeValues(
+  plain: ByteWriter,
+  text: Strings,
+  common: Common,
+  attributes: Attribute[],
+  traceId: string,
+): number {
+  const start = plain.open();
+  let [texts, commons, size] = [0, 0, 0];
   for (const attribute of attributes) {
     if (!attribute.isText) {
-      writeValue(plain.items, attribute);
+      if (attribute.scalar === undefined) plain.copy(attribute.source, attribute.start, attribute.end);
+      else plain.ascii(String(attribute.scalar));
+      plain.uint8(VALUE_END);
       continue;
     }
     const { passage } = attribute;
@@ -91,10 +101,10 @@ function writeValues(plain: Strings, text: Strings, common: Common, attributes: 
     texts++;
     size += attribute.size + 1;
   }
-  plain.counts.varint(attributes.length - texts);
+  plain.close(start);
   text.counts.varint(texts);
   common.counts.varint(commons);
-  return size + plain.items.length;
+  return size + plain.length - start;
 }
 
 function writeEvents(out: ColumnWriters, { events, traceId }: TraceRecord): number {

@@ -1,7 +1,10 @@
 // A list of attributes takes three columns. `shape` holds a type letter for each, then their keys, all between NULs.
-// It is the same for most records of one kind, so it is stored once. Then come the plain values, and last the text
-// values, which can expire without the others losing their keys.
+// It is the same for most records of one kind, so it is stored once. Then come the plain values, in one string, and last
+// the text values, which can expire without the others losing their keys.
 import { AttributeKey, type Attribute } from '../../model/attributes.js';
+
+/** Follows each plain value. UTF-8 never has this byte. */
+export const VALUE_END = 0xff;
 
 const MOST_SHAPES = 2048;
 const MOST_KEYS_TO_REMEMBER = 256;

@@ -1,4 +1,5 @@
 import { DEMO_TENANT } from '../../model/vocabulary.js';
+import { VALUE_END } from '../columns/shape.js';
 
 /** Without an expression, the column is selected by its name. */
 export type ViewColumn = [name: string, type: string, comment: string, expression?: string];
@@ -35,10 +36,16 @@ export const COMMON_COLUMNS: ViewColumn[] = [
 /** For a column that is stored with a dictionary. As a String it would be spelt out for every row, to be grouped. */
 export const LABEL = 'LowCardinality(String)';
 
-/** The map of a stored list of attributes. When its text has expired, those keys are left out. */
-export function attributeMap(shape: string, plain: string, text: string): string {
-  const keys = `arraySlice(splitByChar('\\0', toString(${shape})), 2, length(${plain}) + length(${text}))`;
-  return `mapFromArrays(${keys}, arrayConcat(${plain}, ${text}))`;
+/**
+ * The map of a stored list of attributes. Each text value stands in `text` or in `common`, and is empty or missing in the
+ * other. When the text has expired, those keys are left out.
+ */
+export function attributeMap(shape: string, plain: string, text: string, common: string): string {
+  const plainValues = `arrayPopBack(splitByString('\\x${VALUE_END.toString(16)}', ${plain}))`;
+  const commonValues = `arrayResize(CAST(${common}, 'Array(String)'), length(${text}))`;
+  const values = `arrayConcat(${plainValues}, arrayMap((own, shared) -> concat(own, shared), ${text}, ${commonValues}))`;
+  const count = `length(${plainValues}) + length(${text})`;
+  return `mapFromArrays(arraySlice(splitByChar('\\0', toString(${shape})), 2, ${count}), ${values})`;
 }
 
 /** A run and its score lie on one shard. A read-only login cannot say so, but a view can. */

@@ -37,6 +37,7 @@ beforeAll(async () => {
   await asOwner(collector, async (database) => {
     for (const table of ['records', 'run_rows', 'links', 'metric_points'])
       await database.command(`ALTER TABLE ${table} MODIFY SETTING default_compression_codec = 'NONE'`);
+    await database.command('ALTER TABLE records MODIFY TTL expires');
   });
   keys.admin = (await admin('keys', 'add', '--admin', '--ingest')).stdout.trim();
   keys.acme = (await admin('keys', 'add', '--tenant', 'acme')).stdout.trim();
@@ -113,6 +114,18 @@ describe('forget', () => {
     expect(history.map(({ kind }: any) => kind)).toEqual(['run', 'tenant', 'session', 'run', 'user']);
     const idSha256 = createHash('sha256').update('user-gone').digest('hex');
     expect(history.at(-1)).toMatchObject({ idSha256, runs: 3, by: 'local' });
+  });
+
+  it('finds an id in text that traces share, and takes that text off the disk', async () => {
+    const [user, prompt] = ['long-user-'.repeat(30), 'a prompt that three traces share. '.repeat(4)];
+    const visit = (trace: string, attributes: Record<string, unknown>) => span({ trace, id: 'visit', attributes });
+    const visits = ['one', 'two', 'three'].map((trace) => visit(trace, { 'user.id': user, prompt }));
+    await collector.send(traces([...visits, visit('other', { prompt: 'stays in the same part' })]));
+    expect(filesHolding(collector.data, prompt)).not.toEqual([]);
+    const { stdout } = await admin('forget', '--user', user, '--yes', '--json');
+    expect(JSON.parse(stdout)).toMatchObject({ records: 3, offDisk: true });
+    for (const text of [user, prompt]) expect(filesHolding(collector.data, text)).toEqual([]);
+    expect(filesHolding(collector.data, 'stays in the same part')).not.toEqual([]);
   });
 });
 

@@ -5,10 +5,7 @@ const MAP = 'Map(String, String)';
 const TIME = "DateTime64(9, 'UTC')";
 const liveList = (column: string): string => liveText(`t.${column}`, '[]', 't.');
 const STATUS_MESSAGE = liveText('t.status_message', "''", 't.');
-/** Each text value stands in one of two lists, and is empty or missing in the other. */
-const wholeText = (own: string, common: string): string =>
-  `arrayMap((own, common) -> concat(own, common), ${own}, arrayResize(CAST(${common}, 'Array(String)'), length(${own})))`;
-const ATTRIBUTES = attributeMap('t.shape', 't.plain', wholeText(liveList('text'), 't.common_text'));
+const ATTRIBUTES = attributeMap('t.shape', 't.plain', liveList('text'), 't.common_text');
 const RESOURCE = `JSONExtract(toString(t.emitter), 'resource', '${MAP}')`;
 const SPANS = `records AS t FINAL WHERE NOT t.is_log AND ${unexpired('t.')} AND ${visibleTenant('t.tenant')}`;
 /** A row can be a few bytes on disk and hold a long system prompt, and 65,000 of those at once take gigabytes. */
@@ -114,7 +111,7 @@ const otelTraces: View = {
       'Events.Attributes',
       `Array(${MAP})`,
       "Each event's attributes",
-      `arrayMap((s, p, x, c) -> ${attributeMap('s', 'p', wholeText('x', 'c'))},
+      `arrayMap((s, p, x, c) -> ${attributeMap('s', 'p', 'x', 'c')},
     t.event_shapes, t.event_plain, arrayResize(${liveList('event_text')}, length(t.event_shapes)),
     arrayResize(t.event_common_text, length(t.event_shapes)))`,
     ],
