@@ -8,11 +8,22 @@ const RLIMIT_CORE = 4;
 
 const [lockFile, dataPath, configFile] = process.argv.slice(2);
 
-// The last statement reads standard input, so the engine lives exactly as long as its parent holds the pipe.
+// The last statement reads descriptor 3, so the engine lives exactly as long as its parent holds that pipe.
 const SERVE = `
   SYSTEM START LISTEN HTTP;
   SYSTEM START LISTEN TCP;
-  SELECT count() FROM file('-', LineAsString) FORMAT Null`;
+  SELECT count() FROM file(3, LineAsString) FORMAT Null`;
+
+// Unless it is interactive, on a terminal, ClickHouse 26.7 aborts when a client resets a connection:
+// https://github.com/ClickHouse/ClickHouse/issues/115666. Its prompt comes after SERVE, and reads `exit`.
+const INTERACTIVE = [
+  '--interactive',
+  '--history_file=/dev/null',
+  '--disable_suggestion',
+  '--progress=off',
+  '--progress-table=off',
+  '--enable-progress-table-toggle=0',
+];
 
 // In a process group of its own, so that Ctrl-C reaches the collector alone, which drains into the engine first. It stays
 // in the collector's session: Linux shares the cores between sessions, and heeds priorities only within one.
@@ -30,7 +41,7 @@ if (!tryLock(lockFile)) {
   process.exit(1);
 }
 
-const argv = ['clickhouse', `--path=${dataPath}`, `--config-file=${configFile}`, `--query=${SERVE}`];
+const argv = ['clickhouse', `--path=${dataPath}`, `--config-file=${configFile}`, `--query=${SERVE}`, ...INTERACTIVE];
 open({ library: 'chdb', path: libchdbPath() });
 // The library aborts at the end of each shutdown, once its data is closed. Its own handler would then wait for four
 // seconds, and a core dump would hold users' text.

@@ -1,9 +1,9 @@
-import { spawn, type ChildProcessByStdio } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { closeSync, constants, mkdirSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { Readable, Writable } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '../../model/errors.js';
 import { tryLock } from '../file-lock.js';
@@ -18,7 +18,9 @@ const POLL_MS = 20;
 /** Real ClickHouse, run as a child process. */
 export class Engine {
   readonly settings: EngineSettings;
-  private child?: ChildProcessByStdio<Writable, null, Readable>;
+  private child?: ChildProcess;
+  /** The engine shuts down when this closes. */
+  private lifeline?: Duplex;
   private exited: Promise<unknown> = Promise.resolve();
   private lastOutput = '';
 
@@ -56,27 +58,29 @@ export class Engine {
 
     // The scalar file() lets any login read any file, unless the working directory is gone.
     const scratch = mkdtempSync(join(settings.directory, 'start-'));
+    const terminal = openTerminal();
     try {
       const args = [PROGRAM, lockFile, join(settings.directory, 'data'), writeEngineConfig(settings)];
-      this.child = spawn(process.execPath, args, { cwd: scratch, stdio: ['pipe', 'ignore', 'pipe'] });
+      this.child = spawn(process.execPath, args, { cwd: scratch, stdio: [terminal, 'ignore', 'pipe', 'pipe'] });
+      this.lifeline = (this.child.stdio[3] as Duplex).on('error', () => {}).resume();
       this.lastOutput = '';
       this.exited = once(this.child, 'close').catch((error: unknown) => (this.lastOutput = messageOf(error)));
-      this.child.stdin.on('error', () => {});
-      this.child.stderr.on('data', (chunk: Buffer) => (this.lastOutput = `${this.lastOutput}${chunk}`.slice(-2000)));
+      this.child.stderr?.on('data', (chunk: Buffer) => (this.lastOutput = `${this.lastOutput}${chunk}`.slice(-2000)));
       await this.waitUntilAnswering(this.child);
     } finally {
+      if (terminal !== 'ignore') closeSync(terminal);
       rmSync(scratch, { recursive: true, force: true });
     }
   }
 
   async stop(): Promise<void> {
-    this.child?.stdin.end();
+    this.lifeline?.end();
     const deadline = setTimeout(() => this.kill(), STOP_PATIENCE_MS);
     await this.exited;
     clearTimeout(deadline);
   }
 
-  private async waitUntilAnswering(child: NonNullable<Engine['child']>): Promise<void> {
+  private async waitUntilAnswering(child: ChildProcess): Promise<void> {
     for (const began = Date.now(); Date.now() - began < PATIENCE_MS; await sleep(POLL_MS)) {
       if (child.exitCode !== null || child.signalCode !== null) break;
       // The native port opens last.
@@ -85,6 +89,19 @@ export class Engine {
     this.kill();
     const how = await this.whenExited();
     throw new UserError(`The embedded ClickHouse did not start: ${this.lastOutput.trim() || how}`);
+  }
+}
+
+/** The engine's standard input: `engine-process.ts` says why. Where there is no such terminal, it runs without. */
+function openTerminal(): number | 'ignore' {
+  if (process.platform !== 'linux') return 'ignore';
+  try {
+    const terminal = openSync('/dev/ptmx', constants.O_RDWR | constants.O_NOCTTY);
+    // It echoes this, for the engine's prompt to read.
+    writeSync(terminal, 'exit\n');
+    return terminal;
+  } catch {
+    return 'ignore';
   }
 }
 

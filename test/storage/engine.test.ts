@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { rmSync, statSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
+import { connect, createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { childrenOf } from '../faults/processes.js';
 import { spanwake, temporaryFolder, useCollector } from '../support/collector.js';
 
 const collector = useCollector(['--drift', 'false']);
@@ -13,6 +15,24 @@ const asUser = async (user: string, password: string, query: string) => {
   return { ok: response.ok, text: await response.text() };
 };
 const asReader = (query: string) => asUser('spanwake_reader', collector.readerPassword, query);
+
+test('a client that resets its connection does not end the engine', async () => {
+  const engines = childrenOf(collector, 'engine-process');
+  const { addresses } = await collector.api('/status');
+  for (const port of [new URL(collector.sqlUrl).port, addresses.native.split(':').at(-1)]) {
+    for (const sent of ['', 'GET /ping HT', '\x16\x03\x01\r\n\r\n']) {
+      for (const waitMs of [0, 0, 5, 50]) {
+        const socket = connect(Number(port), '127.0.0.1').on('error', () => {});
+        await once(socket, 'connect');
+        socket.write(sent);
+        await sleep(waitMs);
+        socket.resetAndDestroy();
+      }
+    }
+  }
+  expect(await asReader('SELECT 1')).toEqual({ ok: true, text: '1\n' });
+  expect([engines.length, childrenOf(collector, 'engine-process')]).toEqual([1, engines]);
+});
 
 describe('the read-only login', () => {
   test('reads the views, with a password that only its owner can read', async () => {
