@@ -79,7 +79,7 @@ async function startEngine(settings: Settings, folder: DataFolder): Promise<Logi
   });
   await engine.start();
   const { url } = engine;
-  return { engine, spares, owner: { url, database, ...owner }, readOnly: { url, database, ...reader } };
+  return { engine, spares, owner: { url, database, ...owner, embedded: true }, readOnly: { url, database, ...reader } };
 }
 
 async function findServer(address: string, settings: Settings): Promise<Logins> {

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { ClickHouseLogLevel, createClient, type ClickHouseClient, type ClickHouseSettings } from '@clickhouse/client';
+import { checkWrites, machineTime } from './engine/lost-writes.js';
 
 export interface Login {
   username: string;
@@ -13,6 +14,8 @@ export interface Connection extends Login {
   database: string;
   /** Set on the collector's own login, when the tables are sharded. */
   cluster?: Cluster;
+  /** Set on the collector's own login to the embedded engine, whose writes must be checked. */
+  embedded?: boolean;
 }
 
 export interface Cluster {
@@ -41,9 +44,9 @@ export class Database {
   constructor(connection: Connection, timeoutMs = TIMEOUT_MS) {
     this.connection = connection;
     this.timeoutMs = timeoutMs;
-    const { cluster, ...address } = connection;
+    const { url, database, username, password, cluster } = connection;
     this.client = createClient({
-      ...address,
+      ...{ url, database, username, password },
       clickhouse_settings: cluster && SHARDED,
       application: 'spanwake',
       request_timeout: timeoutMs,
@@ -59,11 +62,13 @@ export class Database {
   }
 
   async command(query: string, params?: Params, settings?: ClickHouseSettings): Promise<void> {
+    const began = machineTime();
     await this.client.command({
       query,
       query_params: params,
       clickhouse_settings: { async_insert: 0, wait_end_of_query: 1, ...settings },
     });
+    await this.confirm(began);
   }
 
   /** Rows as objects. Without `settings` it works for a read-only login too. */
@@ -98,6 +103,7 @@ export class Database {
     format: 'Native' | 'RowBinary',
     chunks: Buffer[],
   ): Promise<void> {
+    const began = machineTime();
     const { stream } = await this.client.exec({
       query: `INSERT INTO ${table} (${columns.map((name) => `\`${name}\``).join(', ')}) FORMAT ${format}`,
       values: Readable.from(chunks, { objectMode: false }),
@@ -105,14 +111,21 @@ export class Database {
       clickhouse_settings: { async_insert: 0, optimize_on_insert: 0 },
     });
     await finished(stream.resume());
+    await this.confirm(began);
   }
 
   async insert(table: string, values: object[]): Promise<void> {
+    const began = machineTime();
     await this.client.insert({ table, values, format: 'JSONEachRow', clickhouse_settings: { async_insert: 0 } });
+    await this.confirm(began);
   }
 
   close(): Promise<void> {
     return this.client.close();
+  }
+
+  private async confirm(since: number): Promise<void> {
+    if (this.connection.embedded) await checkWrites(this, since);
   }
 }
 

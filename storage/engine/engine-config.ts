@@ -4,6 +4,7 @@ import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import type { Login } from '../database.js';
+import { machineTime } from './lost-writes.js';
 
 export interface EngineSettings {
   /** Holds ClickHouse's data and its generated configuration. */
@@ -42,7 +43,12 @@ export function writeEngineConfig(settings: EngineSettings): string {
     tcp_port: settings.nativePort,
     users_config: usersFile,
     // Replaced parts are otherwise deleted up to five minutes later, and `forget` waits for that.
-    merge_tree: { cleanup_delay_period: 1, max_cleanup_delay_period: 1, cleanup_delay_period_random_add: 0 },
+    merge_tree: {
+      ...{ cleanup_delay_period: 1, max_cleanup_delay_period: 1, cleanup_delay_period_random_add: 0 },
+      // A merge that a full disk cut short can be of any size, and must not keep its table from opening.
+      max_suspicious_broken_parts_bytes: Number.MAX_SAFE_INTEGER,
+    },
+    macros: { started: machineTime() },
     backups: { allowed_path: backupGate(settings) },
     // Shutdown waits for idle connections. This is still above the 2.5 s for which the client reuses one.
     keep_alive_timeout: 3,

@@ -9,6 +9,7 @@ import { messageOf, UserError } from '../../model/errors.js';
 import { tryLock } from '../file-lock.js';
 import { acceptsConnections, claimPort, httpUrl } from '../ports.js';
 import { writeEngineConfig, type EngineSettings } from './engine-config.js';
+import { removeEmptyMutations } from './lost-writes.js';
 
 const PROGRAM = createRequire(import.meta.url).resolve('#dist/storage/engine/engine-process.js');
 const PATIENCE_MS = 120_000;
@@ -53,6 +54,8 @@ export class Engine {
     mkdirSync(settings.directory, { recursive: true, mode: 0o700 });
     const lockFile = join(settings.directory, 'engine.lock');
     await waitForEarlierEngine(lockFile);
+    const dataPath = join(settings.directory, 'data');
+    removeEmptyMutations(dataPath);
     settings.httpPort = await claimPort(settings.host, settings.httpPort, '--sql-port');
     settings.nativePort = await claimPort(settings.host, settings.nativePort, '--native-port');
 
@@ -60,7 +63,7 @@ export class Engine {
     const scratch = mkdtempSync(join(settings.directory, 'start-'));
     const terminal = openTerminal();
     try {
-      const args = [PROGRAM, lockFile, join(settings.directory, 'data'), writeEngineConfig(settings)];
+      const args = [PROGRAM, lockFile, dataPath, writeEngineConfig(settings)];
       this.child = spawn(process.execPath, args, { cwd: scratch, stdio: [terminal, 'ignore', 'pipe', 'pipe'] });
       this.lifeline = (this.child.stdio[3] as Duplex).on('error', () => {}).resume();
       this.lastOutput = '';

@@ -20,8 +20,8 @@ export interface Placement {
 
 /** An acknowledged record leaves the spool once it is inserted, so every insert must be on disk. */
 const DURABLE = ['fsync_after_insert = 1', 'fsync_part_directory = 1'];
-/** Expired and erased data must leave the disk soon. Merged parts are synced, so the old ones are no safety net. */
-const PROMPT_REMOVAL = ['merge_with_ttl_timeout = 3600', 'min_rows_to_fsync_after_merge = 1', 'old_parts_lifetime = 1'];
+/** Expired and erased data must leave the disk soon. The old parts outlast the check that their merge was written whole. */
+const PROMPT_REMOVAL = ['merge_with_ttl_timeout = 3600', 'min_rows_to_fsync_after_merge = 1', 'old_parts_lifetime = 4'];
 
 /** On a cluster, the table that holds a server's share of the rows. */
 export function localName(table: string): string {
